@@ -1,0 +1,28 @@
+/* One module from text to a checked tree. The command and the library both come through here. */
+#ifndef API_PIPELINE_H
+#define API_PIPELINE_H
+
+#include "emit/writer.h"
+#include "rewrite/rewrite.h"
+
+/* `bytes` is borrowed and must be followed by a NUL. NULL, with a diagnostic, if it is too large or
+ * is not PTX. */
+Module *pipeline_parse(Arena *arena, const char *name, Text bytes, Diagnostics *diagnostics);
+/* Runs the passes and the checks, all but those of link/link.h and unused-rule. */
+Rewrite *pipeline_rewrite(Module *module, const RewriteOptions *options, Diagnostics *diagnostics);
+Summary *pipeline_summary(Arena *arena, Rewrite *rewrite);
+
+/* All of it, for a module that is linked with nothing else. NULL after errors. */
+Rewrite *pipeline_run_alone(Arena *arena, const char *name, Text bytes, const RewriteOptions *options,
+                            Diagnostics *diagnostics);
+/* The rewritten module, followed by a NUL. */
+Text pipeline_text(Arena *arena, const Module *module);
+
+/* Each takes the value of the option of its name, and returns NULL or what is wrong with it. */
+const char *options_set_passes(Arena *arena, RewriteOptions *options, const char *list);
+const char *options_set_version(Arena *arena, RewriteOptions *options, const char *version);
+const char *options_set_target(Arena *arena, RewriteOptions *options, const char *target);
+/* NULL, or which options cannot stand together. */
+const char *options_conflict(const RewriteOptions *options);
+
+#endif

@@ -1,0 +1,25 @@
+/* What the commands have in common before and after their own work. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "cli/invocation.h"
+
+/* Reports wrong usage, and returns its status. */
+Status usage_error(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Reads the -c files into invocation->rewrite.contract. False after errors. */
+bool session_load_contracts(Invocation *invocation);
+
+/* Loads the contracts and lists the inputs and their modules. Set the batch's visitor and run it.
+ * After a broken contract there are no units; after an unreadable input there are the others. */
+Batch session_open_batch(Invocation *invocation);
+
+/* Shows on standard error, in colour on a terminal. */
+extern const Observer terminal_observer;
+
+/* Shows what is left of the diagnostics and, for a batch, the closing summary; writes the reports;
+ * and frees the jobs. Returns the exit status. `details` may be NULL. */
+struct ReportDetails;
+Status session_close_batch(Invocation *invocation, Batch *batch, const struct ReportDetails *details);
+
+#endif

@@ -1,0 +1,69 @@
+/* Takes many modules through the pipeline on threads, then checks them against each other. A module
+ * is freed as soon as it has been visited, so memory follows the largest ones. */
+#ifndef DRIVER_BATCH_H
+#define DRIVER_BATCH_H
+
+#include "api/pipeline.h"
+#include "driver/units.h"
+
+/* One module's way through a batch. */
+typedef struct {
+    const Unit *unit;
+    size_t index;
+    Arena kept;              /* lasts as long as the batch: keep little here */
+    Diagnostics diagnostics; /* in `kept` */
+    RewriteCounts counts;
+    Version version; /* of the result; 0 if it did not parse */
+    Target target;
+    bool changed;    /* for the visitor to set */
+    bool link_fault; /* an error across modules involves it */
+    Summary *summary;
+    void *result; /* the visitor's, in `kept` */
+
+    /* Only during the visit. */
+    Arena *arena;
+    Text text;
+    Module *module;
+    Rewrite *rewrite; /* NULL if the batch only parses */
+} Job;
+
+typedef struct Batch Batch;
+
+/* Whoever shows diagnostics and progress. Calls come one at a time. */
+typedef struct Observer {
+    void (*diagnostics)(const struct Observer *self, const Diagnostics *diagnostics, size_t first);
+    void (*progress)(const struct Observer *self, size_t done, size_t total);
+    void *context;
+} Observer;
+
+struct Batch {
+    /* Set by the caller. */
+    Arena *arena;
+    RewriteOptions options;
+    unsigned threads;
+    Inputs inputs;
+    Units units;
+    bool parse_only; /* no passes and no checks */
+    const Observer *observer;
+    /* What belongs to no one module: unreadable inputs, the contract, checks across modules. */
+    Diagnostics *diagnostics;
+    /* On any thread, for each module that parsed, whether or not it has errors. May be NULL. */
+    void (*visit)(Job *job, void *context);
+    /* For every job, in order and one at a time, after its diagnostics were shown. May be NULL. */
+    void (*finish)(Job *job, void *context);
+    void *context;
+
+    /* Set by batch_run: one for each unit. */
+    Job *jobs;
+    size_t diagnostics_shown;
+};
+
+void batch_run(Batch *batch);
+/* Shows what was added to batch->diagnostics since it was last shown. */
+void batch_show_diagnostics(Batch *batch);
+Status batch_status(const Batch *batch);
+Status job_status(const Job *job);
+/* Frees the jobs. */
+void batch_release(Batch *batch);
+
+#endif

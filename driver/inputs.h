@@ -1,0 +1,29 @@
+/* From the operands of a command to the files that they stand for. */
+#ifndef DRIVER_INPUTS_H
+#define DRIVER_INPUTS_H
+
+#include "base/diagnostic.h"
+
+typedef VECTOR(const char *) Strings;
+
+typedef struct {
+    const char *path;     /* to open; "-" is standard input */
+    const char *name;     /* to show */
+    const char *relative; /* where it lands below an output directory */
+    size_t size;
+    /* Set if the file is already in memory, as a pipe must be. Followed by a NUL. */
+    Text contents;
+    struct Container *container; /* set by units_list if the file holds modules and is not one */
+} Input;
+
+typedef struct {
+    VECTOR(Input) files;
+    bool is_batch; /* several operands, a directory or a list, however many files they held */
+} Inputs;
+
+/* Expands directories and @LISTs; no operand means standard input. A file that is reached twice
+ * counts once. Nothing below `skipped_directory` (or NULL) is found by way of a directory above it. */
+Inputs inputs_collect(Arena *arena, const Strings *operands, const char *skipped_directory,
+                      Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,13 @@
+/* Whole files in and out. Each call returns 0 or an errno value. */
+#ifndef SYSTEM_FILE_H
+#define SYSTEM_FILE_H
+
+#include "base/arena.h"
+
+/* The contents are followed by a NUL. "-" is standard input. EFBIG if there are more than `limit` bytes. */
+int file_read(Arena *arena, const char *path, size_t limit, Text *contents);
+int file_write_pieces(int descriptor, const Text *pieces, size_t count);
+/* Creates or truncates, so it is for private files. A user's file goes through driver/transaction.h. */
+int file_write(const char *path, Text contents);
+
+#endif

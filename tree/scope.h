@@ -1,0 +1,32 @@
+/* Which declaration a name inside a function refers to.
+ *
+ * A walker is stepped over every statement of a body, in order. A variable is visible from its
+ * declaration to the end of its braces, and a label throughout its braces. */
+#ifndef TREE_SCOPE_H
+#define TREE_SCOPE_H
+
+#include "tree/tree.h"
+
+typedef struct {
+    /* The declaration, parameter or label. NULL if the function does not declare the name, which
+     * is then of the module, a special register, or unknown. */
+    Statement *statement;
+    /* Equal for two names exactly when they are the same thing. Counts from 0 in order of first
+     * look-up, so it can index a table; below scope_binding_count. */
+    uint32_t index;
+} Binding;
+
+typedef struct ScopeWalker ScopeWalker;
+
+/* One walker serves any number of functions, one after another. */
+ScopeWalker *scope_walker_new(Arena *arena, Module *module);
+/* Starts on a definition, with its results and parameters in scope. */
+void scope_enter(ScopeWalker *walker, Function *function);
+/* Takes in the next statement. Look up its operands afterwards. */
+void scope_step(ScopeWalker *walker, Statement *statement);
+/* Any component is ignored: %v.x is %v. */
+Binding scope_find(ScopeWalker *walker, const Operand *identifier);
+Binding scope_find_text(ScopeWalker *walker, Text name);
+uint32_t scope_binding_count(const ScopeWalker *walker);
+
+#endif
