@@ -1,0 +1,191 @@
+#include "toolchain/ptxas.h"
+
+#include "system/file.h"
+#include "system/temporary.h"
+#include "toolchain/locate.h"
+
+enum { QUESTION_SECONDS = 60 };
+
+static const char lacks_architecture[] = "is not defined for option 'gpu-name'";
+
+/* Refusals that say nothing about the module. The first that is found decides. */
+static const struct {
+    const char *phrase;
+    AssemblyOutcome outcome;
+} refusals[] = {
+    {lacks_architecture, ASSEMBLY_UNSUPPORTED},
+    {"Unsupported .version", ASSEMBLY_UNSUPPORTED},
+    {"Unsupported .target", ASSEMBLY_UNSUPPORTED},
+    {"32-Bit compilation is no longer supported", ASSEMBLY_UNSUPPORTED},
+    {"Unknown option", ASSEMBLY_MISUSED},
+    {"is not defined for option", ASSEMBLY_MISUSED},
+    {"argument expected after", ASSEMBLY_MISUSED},
+};
+
+static ProcessResult ask(Arena *arena, const char *path, const char *option) {
+    return process_run(arena, &(ProcessRequest){.arguments = (const char *[]){path, option, NULL},
+                                                .input = "/dev/null",
+                                                .captured = CAPTURE_BOTH,
+                                                .time_limit = QUESTION_SECONDS});
+}
+
+/* From "Cuda compilation tools, release 13.0, V13.0.88". */
+static const char *release_in(Arena *arena, const char *answer) {
+    const char *release = strstr(answer, "release ");
+    if (!release)
+        return NULL;
+    const char *full = strstr(release, ", V");
+    release = full ? full + strlen(", V") : release + strlen("release ");
+    return arena_string(arena, (Text){release, strspn(release, "0123456789.")});
+}
+
+Ptxas *ptxas_open(Arena *arena, const char *named, Diagnostics *diagnostics) {
+    const char *path = locate_ptxas(arena, named, diagnostics);
+    if (!path)
+        return NULL;
+    ProcessResult answer = ask(arena, path, "--version");
+    const char *release = release_in(arena, answer.output.data);
+    const char *fault = !process_succeeded(&answer)             ? process_describe_end(arena, &answer)
+                        : !release                              ? "names no CUDA release"
+                        : strstr(answer.output.data, "\nptxrw") ? "shows that it is ptxrw's own stand-in"
+                                                                : NULL;
+    if (fault) {
+        diagnose(diagnostics, DIAGNOSTIC_UNCHECKED, NOWHERE,
+                 "'%s --version' %s; name NVIDIA's ptxas with --ptxas", path, fault);
+        return NULL;
+    }
+    Ptxas *ptxas = ARENA_NEW(arena, Ptxas);
+    *ptxas = (Ptxas){.path = path, .release = release, .lock = PTHREAD_MUTEX_INITIALIZER};
+    return ptxas;
+}
+
+static bool targets_known(Ptxas *ptxas) {
+    pthread_mutex_lock(&ptxas->lock);
+    bool known = ptxas->targets_asked;
+    pthread_mutex_unlock(&ptxas->lock);
+    return known;
+}
+
+/* The question is asked outside the lock, where an allocation may fail. The first answer stays. */
+static void learn_targets(Arena *scratch, Ptxas *ptxas) {
+    if (targets_known(ptxas))
+        return;
+    const char *help = ask(scratch, ptxas->path, "--help").output.data;
+    pthread_mutex_lock(&ptxas->lock);
+    while (!ptxas->targets_asked && ptxas->target_count < MAX_PTXAS_TARGETS &&
+           (help = strstr(help, "'sm_"))) {
+        help++;
+        if (target_parse((Text){help, strcspn(help, "'")}, &ptxas->targets[ptxas->target_count]))
+            ptxas->target_count++;
+    }
+    ptxas->targets_asked = true;
+    pthread_mutex_unlock(&ptxas->lock);
+}
+
+Target ptxas_lowest_architecture(Arena *scratch, Ptxas *ptxas, Target target) {
+    learn_targets(scratch, ptxas);
+    Target lowest = {0};
+    for (size_t i = 0; i < ptxas->target_count; i++) {
+        Target offered = ptxas->targets[i];
+        bool is_lower = !lowest.number || offered.number < lowest.number ||
+                        (offered.number == lowest.number && offered.suffix == target.suffix);
+        if (is_lower && target_runs_on(target, offered))
+            lowest = offered;
+    }
+    return lowest;
+}
+
+AssemblyOutcome assembly_outcome(const ProcessResult *process, const Transcript *transcript) {
+    static const AssemblyOutcome abnormal[] = {[PROCESS_SIGNALLED] = ASSEMBLY_CRASHED,
+                                               [PROCESS_TIMED_OUT] = ASSEMBLY_TIMED_OUT,
+                                               [PROCESS_INTERRUPTED] = ASSEMBLY_INTERRUPTED,
+                                               [PROCESS_NOT_STARTED] = ASSEMBLY_NOT_STARTED};
+    if (process->end != PROCESS_EXITED)
+        return abnormal[process->end];
+    if (!process->code)
+        return ASSEMBLY_ACCEPTED;
+    for (size_t i = 0; i < COUNT_OF(refusals); i++)
+        if (transcript_find(transcript, refusals[i].phrase))
+            return refusals[i].outcome;
+    for_each_item (message, &transcript->messages)
+        if (message->severity == SEVERITY_ERROR)
+            return ASSEMBLY_REJECTED;
+    return ASSEMBLY_CRASHED; /* behind a wrapper script, a signal arrives as an exit status */
+}
+
+typedef struct {
+    Arena *arena;
+    Ptxas *ptxas;
+    const AssemblyRequest *request;
+    Assembly assembly;
+} Assembling;
+
+static const char **arguments_for(const Assembling *work, const char *input, const char *output) {
+    const AssemblyRequest *request = work->request;
+    const char *architecture =
+        arena_format(work->arena, "-arch=%s%s", request->front_end_only ? "compute" : "sm",
+                     target_name(work->assembly.architecture).text + strlen("sm"));
+    const char *own[] = {work->ptxas->path, architecture, "-v", input, "-o", output};
+    const char **arguments =
+        ARENA_ARRAY(work->arena, const char *, COUNT_OF(own) + request->argument_count + 3);
+    const char **next = mempcpy(arguments, own, sizeof own);
+    if (request->relocatable)
+        *next++ = "-c";
+    if (request->debug)
+        *next++ = "-g";
+    for (size_t i = 0; i < request->argument_count; i++)
+        *next++ = request->arguments[i];
+    return arguments;
+}
+
+static void run_once(Assembling *work, const char *input, const char *output) {
+    Assembly *assembly = &work->assembly;
+    assembly->process =
+        process_run(work->arena, &(ProcessRequest){.arguments = arguments_for(work, input, output),
+                                                   .input = "/dev/null",
+                                                   .captured = CAPTURE_BOTH,
+                                                   .time_limit = work->request->time_limit});
+    assembly->transcript = transcript_read(work->arena, assembly->process.output, input);
+    assembly->outcome = assembly_outcome(&assembly->process, &assembly->transcript);
+}
+
+/* Whether that changed the architecture. */
+static bool lift(Assembling *work) {
+    Target *architecture = &work->assembly.architecture;
+    Target lowest = ptxas_lowest_architecture(work->arena, work->ptxas, *architecture);
+    if (lowest.number <= architecture->number)
+        return false;
+    *architecture = lowest;
+    return true;
+}
+
+static bool check_file(Assembly *assembly, int error) {
+    if (error) {
+        assembly->outcome = ASSEMBLY_NO_FILES;
+        assembly->process.code = error;
+    }
+    return !error;
+}
+
+static void assemble_in(const char *folder, void *context) {
+    Assembling *work = context;
+    const AssemblyRequest *request = work->request;
+    Assembly *assembly = &work->assembly;
+    const char *input = arena_format(work->arena, "%s/module.ptx", folder);
+    const char *output = arena_format(work->arena, "%s/module.cubin", folder);
+    if (!check_file(assembly, file_write(input, request->text)))
+        return;
+    if (request->may_lift && targets_known(work->ptxas))
+        lift(work);
+    run_once(work, input, output);
+    if (request->may_lift && transcript_find(&assembly->transcript, lacks_architecture) && lift(work))
+        run_once(work, input, output);
+    if (assembly->outcome == ASSEMBLY_ACCEPTED && request->wants_cubin)
+        check_file(assembly, file_read(work->arena, output, PTRDIFF_MAX, &assembly->cubin));
+}
+
+Assembly ptxas_assemble(Arena *arena, Ptxas *ptxas, const AssemblyRequest *request) {
+    Assembling work = {arena, ptxas, request, {.architecture = request->architecture}};
+    check_file(&work.assembly, with_temporary_folder(arena, assemble_in, &work));
+    return work.assembly;
+}

@@ -1,0 +1,70 @@
+/* Running NVIDIA's assembler. */
+#ifndef TOOLCHAIN_PTXAS_H
+#define TOOLCHAIN_PTXAS_H
+
+#include "isa/target.h"
+#include "system/process.h"
+#include "toolchain/transcript.h"
+
+#include <pthread.h>
+
+enum { MAX_PTXAS_TARGETS = 128 };
+
+/* Threads may share it. */
+typedef struct {
+    const char *path;
+    const char *release; /* "13.0.88" */
+
+    /* Asking for these takes as long as assembling a small module, so it waits until they are needed. */
+    pthread_mutex_t lock;
+    bool targets_asked;
+    size_t target_count;
+    Target targets[MAX_PTXAS_TARGETS];
+} Ptxas;
+
+/* Finds it as locate_ptxas does, and asks its version. NULL after an `unchecked` diagnostic. */
+Ptxas *ptxas_open(Arena *arena, const char *named, Diagnostics *diagnostics);
+
+/* The lowest of its architectures that code for `target` can be assembled for; number 0 if it has none. */
+Target ptxas_lowest_architecture(Arena *scratch, Ptxas *ptxas, Target target);
+
+typedef struct {
+    Text text;
+    Target architecture;
+    bool may_lift;       /* if this ptxas lacks the architecture, take its lowest that will do */
+    bool front_end_only; /* -arch=compute_NN */
+    bool relocatable;    /* -c */
+    bool debug;          /* -g */
+    bool wants_cubin;
+    const char *const *arguments; /* further ones */
+    size_t argument_count;
+    double time_limit; /* in seconds; 0 for none */
+} AssemblyRequest;
+
+typedef enum {
+    ASSEMBLY_ACCEPTED,
+    ASSEMBLY_REJECTED,
+    ASSEMBLY_UNSUPPORTED, /* this ptxas lacks the version, the target or the address size */
+    ASSEMBLY_MISUSED,     /* it refused one of the further arguments */
+    ASSEMBLY_CRASHED,
+    ASSEMBLY_TIMED_OUT,
+    ASSEMBLY_INTERRUPTED,
+    ASSEMBLY_NOT_STARTED,
+    ASSEMBLY_NO_FILES, /* a temporary file could not be written or read; process.code is an errno value */
+} AssemblyOutcome;
+
+typedef struct {
+    AssemblyOutcome outcome;
+    Target architecture; /* after any lifting */
+    ProcessResult process;
+    Transcript transcript; /* -v is always given */
+    Text cubin;
+} Assembly;
+
+/* Works in a temporary folder of its own. driver/tool_diagnostics.h reports the result. */
+Assembly ptxas_assemble(Arena *arena, Ptxas *ptxas, const AssemblyRequest *request);
+
+/* What it means that ptxas or nvlink ended so. */
+AssemblyOutcome assembly_outcome(const ProcessResult *process, const Transcript *transcript);
+
+#endif

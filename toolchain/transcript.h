@@ -1,0 +1,38 @@
+/* Reading what ptxas and nvlink print: their messages, and the figures that -v adds. */
+#ifndef TOOLCHAIN_TRANSCRIPT_H
+#define TOOLCHAIN_TRANSCRIPT_H
+
+#include "base/diagnostic.h"
+
+typedef struct {
+    Severity severity; /* of an `info` line, SEVERITY_REMARK */
+    uint32_t line;     /* in the text that was assembled; 0 if it names none */
+    const char *text;
+} ToolMessage;
+
+/* All but `registers` are bytes. */
+typedef enum { FIGURE_REGISTERS, FIGURE_SPILL_STORES, FIGURE_SPILL_LOADS, FIGURE_STACK, FIGURE_COUNT } Figure;
+
+typedef struct {
+    const char *name;
+    bool is_kernel; /* ptxas counts registers only for a kernel, with all that it calls */
+    uint32_t figures[FIGURE_COUNT];
+} FunctionUsage;
+
+/* Without -c, a function is compiled, and listed, once for each kernel that reaches it. */
+typedef VECTOR(FunctionUsage) Usage;
+
+typedef struct {
+    VECTOR(ToolMessage) messages;
+    Usage usage;
+    VECTOR(const char *) other_lines; /* in no known form, such as a crash leaves */
+} Transcript;
+
+/* `input` is the path that the tool was given, or NULL to take any file for it. The result is wholly in
+ * the arena. */
+Transcript transcript_read(Arena *arena, Text output, const char *input);
+
+/* The first message that holds the phrase, or NULL. */
+const ToolMessage *transcript_find(const Transcript *transcript, const char *phrase);
+
+#endif
