@@ -2,7 +2,7 @@
 #ifndef ISA_SPECIAL_H
 #define ISA_SPECIAL_H
 
-#include "base/text.h"
+#include "isa/gate.h"
 
 /* The ones that passes reason about have names of their own. */
 typedef enum {
@@ -18,5 +18,16 @@ typedef enum {
 
 /* `name` has no component: "%tid", not "%tid.x". */
 Special special_find(Text name);
+
+typedef struct {
+    char name[28];
+    Gate gate;
+    Special special;
+    uint8_t count; /* if not 0, the # in the name stands for each number below this */
+} SpecialRegister;
+
+/* NULL if there is none. */
+const SpecialRegister *special_register(Text name);
+const SpecialRegister *special_register_at(size_t index);
 
 #endif
