@@ -1,0 +1,18 @@
+/* C++ names as people write them. */
+#ifndef CONTRACT_DEMANGLE_H
+#define CONTRACT_DEMANGLE_H
+
+#include "base/arena.h"
+
+/* Past either length, a name is known by its PTX spelling alone. */
+enum { MAX_MANGLED_LENGTH = 8 << 10, MAX_DEMANGLED_LENGTH = 64 << 10 };
+
+/* "mat::eval(float, int)", or without parameters "mat::eval", followed by a NUL. A clone's "$3" is
+ * ignored. Empty, with NULL data, if the name is not mangled or is past the limits. */
+Text demangle(Arena *arena, Text name, bool with_parameters);
+
+/* The function that a device function stands in for: f, for nvcc's clone f$3 and for a C++ thunk to
+ * f. Otherwise the name itself. */
+Text name_origin(Arena *arena, Text name);
+
+#endif
