@@ -72,7 +72,7 @@ def main():
                 print(f"FAILED {name}\n{trace}")
     for reason, count in skipped.most_common():
         print(f"SKIPPED {count}: {reason}")
-    print(f"{total} tests, {failed} failures, {skipped.total()} skips")
+    print(f"{max(total - failed - skipped.total(), 0)} passed, {failed} failed, {skipped.total()} skipped")
     return 1 if failed else 0
 
 
