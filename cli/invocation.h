@@ -13,6 +13,7 @@ typedef struct {
     const char *program;     /* argv[0] */
     Diagnostics diagnostics; /* what belongs to no module; main shows what no one else did */
     size_t diagnostics_shown;
+    Strings arguments; /* all that followed the command's name */
     Strings operands;  /* inputs; for wrap, the command to run */
     Strings passed_on; /* what follows "--" for verify and tune */
 

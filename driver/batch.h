@@ -20,7 +20,7 @@ typedef struct {
     Summary *summary;
     void *result; /* the visitor's, in `kept` */
 
-    /* Only during the visit. */
+    /* Only during the visit; or until batch_release, if the batch has one unit. */
     Arena *arena;
     Text text;
     Module *module;
@@ -44,21 +44,28 @@ struct Batch {
     Inputs inputs;
     Units units;
     bool parse_only; /* no passes and no checks */
-    const Observer *observer;
+    /* For each unit, or NULL for all. The others count only in the checks across modules: they are not
+     * visited, finished, shown or counted. */
+    const bool *selected;
+    const Observer *observer; /* may be NULL */
     /* What belongs to no one module: unreadable inputs, the contract, checks across modules. */
     Diagnostics *diagnostics;
-    /* On any thread, for each module that parsed, whether or not it has errors. May be NULL. */
+    /* On any thread, for each module that parsed, whether or not it has errors. May be NULL. A failed
+     * allocation in the job's arenas becomes an error of the job. */
     void (*visit)(Job *job, void *context);
     /* For every job, in order and one at a time, after its diagnostics were shown. May be NULL. */
     void (*finish)(Job *job, void *context);
     void *context;
+    const char *outcome; /* to end the closing summary with, or NULL */
 
-    /* Set by batch_run: one for each unit. */
+    /* Set by batch_run: one for each unit. Their summaries, and options.shared_names, last until
+     * batch_release. */
     Job *jobs;
     size_t diagnostics_shown;
 };
 
 void batch_run(Batch *batch);
+bool batch_selects(const Batch *batch, size_t index);
 /* Shows what was added to batch->diagnostics since it was last shown. */
 void batch_show_diagnostics(Batch *batch);
 Status batch_status(const Batch *batch);

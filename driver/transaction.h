@@ -6,7 +6,8 @@
 
 typedef struct Transaction Transaction;
 
-/* Has `slots` places for files. It must be ended, even after a failed allocation. */
+/* Has `slots` places for files. It must be ended, even after a failed allocation, and before any
+ * arena that it was given is freed. Interrupts are held from the first staged file until then. */
 Transaction *transaction_begin(Arena *arena, size_t slots, bool create_directories);
 
 /* Stages a file. Threads may stage different slots at once. A symbolic link is written through, and
@@ -21,7 +22,10 @@ bool transaction_commit(Transaction *transaction, Diagnostics *diagnostics);
 /* Removes whatever was not committed. */
 void transaction_end(Transaction *transaction);
 
-/* A transaction of one file. */
+/* Removes what killed runs left beside these destinations. It reads their directories. */
+void transaction_sweep(Arena *arena, const char *const *paths, size_t count);
+
+/* A transaction of one file, which copies nothing. */
 bool write_whole_file(const char *path, const Text *pieces, size_t count, Diagnostics *diagnostics);
 
 #endif

@@ -4,10 +4,21 @@
 
 #include "base/arena.h"
 
-/* The contents are followed by a NUL. "-" is standard input. EFBIG if there are more than `limit` bytes. */
+/* The contents are followed by a NUL. "-" is standard input. EFBIG if there are more than `limit` bytes,
+ * and ENODATA if the file's size changed meanwhile. */
 int file_read(Arena *arena, const char *path, size_t limit, Text *contents);
 int file_write_pieces(int descriptor, const Text *pieces, size_t count);
 /* Creates or truncates, so it is for private files. A user's file goes through driver/transaction.h. */
 int file_write(const char *path, Text contents);
+
+/* Like strerror, for what these calls return. */
+const char *file_error_text(int error);
+
+bool path_is_standard_output(const char *path);
+/* Whether both exist and are one regular file. */
+bool paths_are_same_file(const char *a, const char *b);
+/* What follows the last slash. */
+const char *path_last_part(const char *path);
+const char *path_join(Arena *arena, const char *directory, const char *name);
 
 #endif

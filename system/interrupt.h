@@ -1,4 +1,4 @@
-/* Holding off SIGINT, SIGTERM, SIGHUP, SIGQUIT and SIGPIPE while there is something to clean up.
+/* Holding off SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE and SIGXFSZ while there is something to clean up.
  *
  * Between hold and release a signal is only recorded. Work looks at interrupt_pending, winds down
  * by its usual path, and the last release ends the process by that signal. */

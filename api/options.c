@@ -1,0 +1,65 @@
+#include "api/pipeline.h"
+
+#include "base/spelling.h"
+
+static const struct {
+    const char *name;
+    unsigned passes;
+} pass_names[] = {
+    {"contract", PASS_CONTRACT},
+    {"fold", PASS_FOLD},
+    {"simplify", PASS_SIMPLIFY | PASS_FOLD},
+};
+
+static const char *add_pass(Arena *arena, unsigned *passes, Text name) {
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(pass_names); i++) {
+        if (text_is(name, pass_names[i].name)) {
+            *passes |= pass_names[i].passes;
+            return NULL;
+        }
+        suggestion_offer(&suggestion, pass_names[i].name);
+    }
+    return arena_format(arena, "no pass is named '%.*s'%s", TEXT_ARG(name),
+                        suggestion.best ? suggestion_phrase(arena, &suggestion)
+                                        : "; the passes are contract, fold and simplify");
+}
+
+const char *options_set_passes(Arena *arena, RewriteOptions *options, const char *list) {
+    static const char separators[] = ", ";
+    unsigned passes = 0;
+    while (*(list += strspn(list, separators))) {
+        Text name = {list, strcspn(list, separators)};
+        const char *problem = add_pass(arena, &passes, name);
+        if (problem)
+            return problem;
+        list += name.length;
+    }
+    options->passes = passes;
+    return NULL;
+}
+
+const char *options_set_version(Arena *arena, RewriteOptions *options, const char *version) {
+    bool lowest = !strcmp(version, "min");
+    Version parsed = 0;
+    if (!lowest && !(version_parse(text_of(version), &parsed) && version_may_exist(parsed)))
+        return arena_format(arena, "'%s' is not a version of PTX; give 'min' or one of %s", version,
+                            known_versions_text(arena));
+    options->minimize_version = lowest;
+    options->set_version = parsed;
+    return NULL;
+}
+
+const char *options_set_target(Arena *arena, RewriteOptions *options, const char *target) {
+    Target parsed;
+    if (!target_parse(text_of(target), &parsed) || !target_may_exist(parsed))
+        return arena_format(arena, "'%s' is not a target; give one of %s", target, known_targets_text(arena));
+    options->set_target = parsed;
+    return NULL;
+}
+
+const char *options_conflict(const RewriteOptions *options) {
+    if (options->set_version && options->raise_version)
+        return "--set-version=X.Y fixes the version, and --raise-version would change it; give one of them";
+    return NULL;
+}
