@@ -3,8 +3,9 @@
 #define CLI_REPORT_H
 
 #include "cli/invocation.h"
+#include "cli/json.h"
 
-#include <jansson.h>
+enum { REPORT_SCHEMA = 1 };
 
 /* What a command adds to each module's entry. */
 typedef struct ReportDetails {
@@ -15,5 +16,20 @@ typedef struct ReportDetails {
 /* Writes those that were asked for. A failure goes to batch->diagnostics. batch->jobs is NULL if the
  * batch never ran. `details` may be NULL. */
 void reports_write(const Invocation *invocation, Batch *batch, const ReportDetails *details);
+
+/* Whether the file holds PTX or a binary, which no report may replace. */
+bool holds_code(const char *path);
+/* Whether a report takes standard output. */
+bool reports_use_stdout(const Invocation *invocation);
+/* "passed", "failed" or "unchecked". */
+const char *verdict_name(Status status);
+
+/* `job` points at each one that ran and counts. */
+#define for_each_reported_job(job, batch)                                                                    \
+    for (Job *job = (batch)->jobs; job && job < (batch)->jobs + (batch)->units.count; job++)                 \
+        if (batch_selects(batch, job->index))
+
+Text report_json(Arena *arena, const Batch *batch, const ReportDetails *details);
+Text report_junit(Arena *arena, const Batch *batch, const char *command);
 
 #endif

@@ -1,0 +1,71 @@
+#include "cli/report.h"
+
+#include "driver/transaction.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+enum { SAMPLE_SIZE = 16 << 10 };
+
+bool holds_code(const char *path) {
+    struct stat status;
+    FILE *file = !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    char sample[SAMPLE_SIZE + 1];
+    size_t length = fread(sample, 1, SAMPLE_SIZE, file);
+    fclose(file);
+    sample[length] = '\0';
+    if (text_ends_with(text_of(path), TEXT(".ptx")))
+        return true;
+    bool is_report = sample[0] == '{' || sample[0] == '<';
+    return !is_report && (strlen(sample) < length || strstr(sample, ".version"));
+}
+
+static bool is_stdout(const char *path) {
+    return path && !strcmp(path, "-");
+}
+
+bool reports_use_stdout(const Invocation *invocation) {
+    return is_stdout(invocation->json) || is_stdout(invocation->junit);
+}
+
+const char *verdict_name(Status status) {
+    return status == STATUS_OK ? "passed" : status == STATUS_ERRORS ? "failed" : "unchecked";
+}
+
+static bool names_file(const char *path, const struct stat *file) {
+    struct stat other;
+    return !stat(path, &other) && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+static bool was_read(const Invocation *invocation, const Batch *batch, const char *path) {
+    struct stat file;
+    if (stat(path, &file) || !S_ISREG(file.st_mode))
+        return false;
+    for_each_item (input, &batch->inputs.files)
+        if (names_file(input->path, &file))
+            return true;
+    for_each_item (contract, &invocation->contracts)
+        if (names_file(*contract, &file))
+            return true;
+    return false;
+}
+
+static void write_report(const Invocation *invocation, Batch *batch, const char *path, Text report) {
+    if (!is_stdout(path) && (holds_code(path) || was_read(invocation, batch, path)))
+        diagnose(batch->diagnostics, DIAGNOSTIC_USAGE, IN_FILE(path),
+                 "a report would replace this file, which holds code or a contract; give the report a name "
+                 "of its own, or - for standard output");
+    else
+        write_whole_file(path, &report, 1, batch->diagnostics);
+}
+
+void reports_write(const Invocation *invocation, Batch *batch, const ReportDetails *details) {
+    Arena *arena = invocation->arena;
+    if (invocation->json)
+        write_report(invocation, batch, invocation->json, report_json(arena, batch, details));
+    if (invocation->junit)
+        write_report(invocation, batch, invocation->junit,
+                     report_junit(arena, batch, invocation->command->name));
+}
