@@ -43,16 +43,18 @@ $(BUILD)/%.o: %.c | $(BUILD)/prerequisites-found
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
+$(call objects_of,parser): $(BUILD)/parser/grammar.c
+
 $(BUILD)/%.o: $(BUILD)/%.c
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/%.c: %.re | $(BUILD)/prerequisites-found
+$(BUILD)/%.c: %.re lexer/patterns.inc | $(BUILD)/prerequisites-found
 	@mkdir -p $(@D)
-	re2c -W -Werror --no-generation-date --bit-vectors $< -o $@
+	re2c -W -Werror --no-generation-date --bit-vectors -Ilexer $< -o $@
 
 $(BUILD)/%.c: %.y | $(BUILD)/prerequisites-found
 	@mkdir -p $(@D)
-	bison -Wall -Werror $< -o $@
+	bison -Wall -Werror --header $< -o $@
 
 $(BUILD)/prerequisites-found:
 	@mkdir -p $(@D)

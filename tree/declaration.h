@@ -22,4 +22,16 @@ typedef struct {
 Declaration declaration_read(const Statement *statement);
 Declarator declarator_read(const Module *module, const Operand *declarator);
 
+/* The identifier that it declares. */
+static inline Operand *declarator_name(const Operand *declarator) {
+    while (!operand_is_leaf(declarator))
+        declarator++;
+    return (Operand *)declarator;
+}
+
+#define for_each_declarator(declarator, statement)                                                           \
+    for (Operand *declarator = declaration_read(statement).declarators;                                      \
+         declarator < (statement)->operands + (statement)->node_count;                                       \
+         declarator = operand_next(declarator))
+
 #endif

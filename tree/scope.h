@@ -29,4 +29,7 @@ Binding scope_find(ScopeWalker *walker, const Operand *identifier);
 Binding scope_find_text(ScopeWalker *walker, Text name);
 uint32_t scope_binding_count(const ScopeWalker *walker);
 
+/* The range that could declare a name: "%r" for "%r12". */
+Text scope_range_stem(Text name);
+
 #endif

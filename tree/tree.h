@@ -97,6 +97,7 @@ typedef struct {
     uint8_t special;       /* the Special that `base` spells, whether or not something hides it */
     uint8_t role;          /* the OpcodeRole of `base` */
     bool declared_locally; /* somewhere it names a label, parameter or local variable, or a range of them */
+    bool is_fresh_stem;    /* make_fresh_name has seen it */
 } NameFacts;
 
 typedef struct {
