@@ -1,25 +1,85 @@
 #include "driver/units.h"
 
-#include "base/limits.h"
+#include "binary/entry.h"
 #include "system/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* A lone file up to this size is read at once, which spares opening it twice. */
+enum { SMALL_FILE = 128 << 10 };
+
+static void diagnose_unreadable(Diagnostics *diagnostics, const char *name, int error) {
+    diagnose(diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(name), "cannot read: %s", strerror(error));
+}
+
+/* A file that cannot be read passes for PTX, and unit_load reports it. */
+static bool is_container(Arena *arena, Input *input, bool is_alone) {
+    if (!input->contents.data && is_alone && input->size <= SMALL_FILE &&
+        file_read(arena, input->path, MAX_MODULE_SIZE, &input->contents))
+        input->contents = (Text){0};
+    if (input->contents.data)
+        return file_kind(input->contents) != FILE_OTHER;
+    int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    char start[FILE_KIND_PREFIX];
+    ssize_t length = pread(descriptor, start, sizeof start, 0);
+    close(descriptor);
+    return length > 0 && file_kind((Text){start, (size_t)length}) != FILE_OTHER;
+}
+
+static void list_container(Arena *arena, Input *input, Units *units, Diagnostics *diagnostics) {
+    Text bytes = input->contents;
+    int error = bytes.data ? 0 : file_read(arena, input->path, PTRDIFF_MAX, &bytes);
+    if (error) {
+        diagnose_unreadable(diagnostics, input->name, error);
+        return;
+    }
+    Container *container = input->container = container_read(arena, input->name, bytes, diagnostics);
+    if (!container)
+        return;
+    size_t before = units->count;
+    for_each_item (entry, &container->entries)
+        if (entry->kind == ENTRY_PTX)
+            VECTOR_PUSH(arena, units,
+                        (Unit){.name = entry_name(arena, container, entry),
+                               .input = input,
+                               .size = entry->size <= MAX_ENTRY_SIZE ? entry->size : 0,
+                               .entry = (size_t)(entry - container->entries.items)});
+    if (units->count == before)
+        diagnose_as(diagnostics, DIAGNOSTIC_BINARY, SEVERITY_WARNING, IN_FILE(input->name),
+                    "this file holds no PTX; nvcc embeds it with -gencode arch=compute_NN,code=compute_NN, "
+                    "and clang with --cuda-include-ptx=all");
+}
 
 Units units_list(Arena *arena, Inputs *inputs, Diagnostics *diagnostics) {
-    (void)diagnostics;
     Units units = {0};
     for_each_item (input, &inputs->files)
-        VECTOR_PUSH(arena, &units, (Unit){.name = input->name, .input = input, .size = input->size});
+        if (is_container(arena, input, inputs->files.count == 1))
+            list_container(arena, input, &units, diagnostics);
+        else
+            VECTOR_PUSH(arena, &units, (Unit){.name = input->name, .input = input, .size = input->size});
     return units;
 }
 
+static bool load_entry(Arena *arena, const Unit *unit, Text *text, Diagnostics *diagnostics) {
+    const char *problem = entry_contents(arena, &unit->input->container->entries.items[unit->entry], text);
+    if (problem)
+        diagnose(diagnostics, DIAGNOSTIC_BINARY, IN_FILE(unit->name), "%s", problem);
+    return !problem;
+}
+
 bool unit_load(Arena *arena, const Unit *unit, Text *text, Diagnostics *diagnostics) {
+    if (unit->input->container)
+        return load_entry(arena, unit, text, diagnostics);
     *text = unit->input->contents;
     int error = text->data ? 0 : file_read(arena, unit->input->path, MAX_MODULE_SIZE, text);
     if (error == EFBIG)
         diagnose(diagnostics, DIAGNOSTIC_SYNTAX, IN_FILE(unit->name),
                  "this module is larger than the limit of %d MiB; split it", MAX_MODULE_SIZE >> 20);
     else if (error)
-        diagnose(diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(unit->name), "cannot read: %s", strerror(error));
+        diagnose_unreadable(diagnostics, unit->name, error);
     return !error;
 }

@@ -1,0 +1,212 @@
+#include "driver/stale_code.h"
+
+#include "binary/cubin.h"
+#include "binary/entry.h"
+
+typedef struct {
+    Arena *arena, *scratch;
+    const Staleness *given;
+    Diagnostics *diagnostics;
+    Rebuilds rebuilds;
+    /* Of the bundle at hand. */
+    const Bundle *bundle;
+    const Member *member;
+    VECTOR(const Entry *) modules; /* one for each target */
+    bool has_repeated_target, is_changed;
+} Planner;
+
+/* More targets than any toolkit has, which bounds the search for a cubin's source. */
+enum { MAX_TARGETS = 256 };
+
+static const ChangedModule *change_of(const Planner *planner, const Entry *module) {
+    return planner->given->changed[module - planner->given->container->entries.items];
+}
+
+static const Entry *module_for(const Planner *planner, Target target) {
+    for_each_item (module, &planner->modules)
+        if (target_equals((*module)->target, target))
+            return *module;
+    return NULL;
+}
+
+static bool some_module_runs_on(const Planner *planner, Target gpu) {
+    for_each_item (module, &planner->modules) {
+        const ChangedModule *changed = change_of(planner, *module);
+        if (target_runs_on(changed ? changed->target : (*module)->target, gpu))
+            return true;
+    }
+    return false;
+}
+
+static Location place_of(const Planner *planner) {
+    return IN_FILE(member_name(planner->scratch, planner->given->container, planner->member));
+}
+
+static const char *describe(const Planner *planner, const Entry *entry) {
+    return arena_format(planner->scratch, "the %s for %s", entry->kind == ENTRY_CUBIN ? "cubin" : "LTO IR",
+                        target_name(entry->target).text);
+}
+
+static void drop(Planner *planner, Entry *entry, const char *reason) {
+    entry->replacement = TEXT("");
+    if (planner->modules.count && !some_module_runs_on(planner, entry->target))
+        diagnose_as(planner->diagnostics, DIAGNOSTIC_STALE_CODE, SEVERITY_WARNING, place_of(planner),
+                    "dropped %s, and no PTX beside it can run on that GPU", describe(planner, entry));
+    else
+        diagnose(planner->diagnostics, DIAGNOSTIC_REMARK, place_of(planner), "dropped %s: %s",
+                 describe(planner, entry), reason);
+}
+
+static void refuse_or_drop(Planner *planner, Entry *entry, const char *reason) {
+    /* Where linked code is missing, the driver links the PTX of the objects that went into it. */
+    bool has_fallback = planner->modules.count ||
+                        (planner->member->registers_linked_code && !planner->bundle->is_relocatable);
+    if (has_fallback && planner->given->drop_stale) {
+        drop(planner, entry, reason);
+        return;
+    }
+    Diagnostic *diagnostic = diagnose(planner->diagnostics, DIAGNOSTIC_STALE_CODE, place_of(planner),
+                                      "%s would keep the old code: %s", describe(planner, entry), reason);
+    note(planner->diagnostics, diagnostic, place_of(planner), "%s",
+         has_fallback
+             ? "'rewrite --drop-stale' removes it, so that the driver compiles the PTX; or build the "
+               "source under 'ptxrw wrap'"
+             : "there is no PTX to take its place; build its source under 'ptxrw wrap', or with PTX");
+}
+
+static void plan_rebuild(Planner *planner, Entry *entry, const Cubin *cubin, const Entry *source) {
+    /* clang, and fatbinary when run by hand, record no options beside the PTX. */
+    Text recorded = source->recorded.length ? source->recorded : cubin->tool_options;
+    Rebuild rebuild = {.cubin = entry,
+                       .source = source,
+                       .options = recorded_options_read(planner->arena, recorded),
+                       .is_relocatable = cubin->is_relocatable,
+                       .header_holds_compatibility = text_equals(entry->recorded, cubin->compatibility),
+                       .abi_version = cubin->abi_version,
+                       .tool_version = arena_string(planner->arena, cubin->tool_version)};
+    Target target = change_of(planner, source)->target;
+    if (rebuild.options.refused.length)
+        refuse_or_drop(planner, entry,
+                       arena_format(planner->scratch,
+                                    "it was assembled with '%.*s', which ptxrw does not pass on",
+                                    TEXT_ARG(rebuild.options.refused)));
+    else if (!target_runs_on(target, entry->target))
+        refuse_or_drop(planner, entry,
+                       arena_format(planner->scratch, "its PTX is now for %s", target_name(target).text));
+    else
+        VECTOR_PUSH(planner->arena, &planner->rebuilds, rebuild);
+}
+
+static bool is_device_linked(const Planner *planner, const Cubin *cubin) {
+    return !cubin->is_relocatable && (text_is(cubin->tool, "nvlink") || planner->bundle->is_relocatable ||
+                                      (planner->member->registers_linked_code && !planner->modules.count));
+}
+
+/* Why the rewrite of other modules concerns this code, or NULL. `cubin` is NULL for LTO IR. */
+static const char *reached_from_outside(const Planner *planner, const Cubin *cubin) {
+    const Reach *reach = planner->given->reach;
+    NameId shared = cubin ? cubin_shared_name(cubin, &reach->functions) : NO_NAME;
+    if (shared)
+        return arena_format(planner->scratch, "it has no PTX, and shares '%.*s' with code that was rewritten",
+                            TEXT_ARG(names_text(&reach->functions, shared)));
+    if (reach->changes_indirect_calls)
+        return "it has no PTX, and may be the other side of an indirect call that got a contract";
+    if (!cubin && names_count(&reach->functions))
+        return "it has no PTX, and may share functions with code that was rewritten";
+    return NULL;
+}
+
+static void plan_cubin(Planner *planner, Entry *entry, const Cubin *cubin) {
+    if (is_device_linked(planner, cubin)) {
+        if (planner->is_changed || planner->given->reach->changes_relocatable_code)
+            refuse_or_drop(planner, entry, "it is device-linked; rewrite before nvcc -dlink, not after");
+        return;
+    }
+    /* PTX for another target may be other code, by way of __CUDA_ARCH__. Only the very source will do. */
+    Target wanted = entry->target;
+    if (cubin->source_number)
+        wanted.number = (uint16_t)cubin->source_number;
+    const Entry *source = module_for(planner, wanted);
+    const char *reason = NULL;
+    if (planner->is_changed && planner->has_repeated_target)
+        reason = "the fatbin has several modules for one target, so its source is not known";
+    else if (source && change_of(planner, source))
+        plan_rebuild(planner, entry, cubin, source);
+    else if (!source && planner->is_changed)
+        reason = arena_format(planner->scratch, "it came from PTX for %s, which is not in the fatbin",
+                              target_name(wanted).text);
+    else if (!source && cubin->is_relocatable)
+        reason = reached_from_outside(planner, cubin);
+    if (reason)
+        refuse_or_drop(planner, entry, reason);
+}
+
+static void inspect_cubin(Planner *planner, Entry *entry) {
+    Text bytes;
+    Cubin cubin;
+    const char *problem = entry_contents(planner->scratch, entry, &bytes);
+    if (!problem)
+        problem = cubin_inspect(planner->scratch, bytes, &cubin);
+    if (problem)
+        refuse_or_drop(planner, entry, arena_format(planner->scratch, "it cannot be read (%s)", problem));
+    else
+        plan_cubin(planner, entry, &cubin);
+}
+
+static void plan_entry(Planner *planner, Entry *entry) {
+    if (entry->kind == ENTRY_CUBIN) {
+        inspect_cubin(planner, entry);
+    } else if (entry->kind == ENTRY_LTO_IR) {
+        const char *reason = planner->modules.count ? NULL : reached_from_outside(planner, NULL);
+        if (planner->is_changed)
+            reason = "it is not made from PTX, and nvlink would prefer it";
+        if (reason)
+            refuse_or_drop(planner, entry, reason);
+    } else if (entry->kind != ENTRY_PTX && planner->is_changed) {
+        diagnose_as(planner->diagnostics, DIAGNOSTIC_STALE_CODE, SEVERITY_WARNING, place_of(planner),
+                    "an entry of the unknown kind %u stays as it is beside rewritten PTX", entry->kind);
+    }
+}
+
+static void survey_bundle(Planner *planner, const Bundle *bundle) {
+    const Container *container = planner->given->container;
+    planner->bundle = bundle;
+    planner->member = &container->members.items[bundle->member];
+    planner->modules.count = 0;
+    planner->has_repeated_target = planner->is_changed = false;
+    for (size_t i = bundle->entries.first; i < bundle->entries.end; i++) {
+        const Entry *entry = &container->entries.items[i];
+        if (entry->kind != ENTRY_PTX)
+            continue;
+        planner->is_changed |= change_of(planner, entry) != NULL;
+        if (planner->modules.count == MAX_TARGETS || module_for(planner, entry->target))
+            planner->has_repeated_target = true;
+        else
+            VECTOR_PUSH(planner->arena, &planner->modules, entry);
+    }
+}
+
+/* Nothing links with the fatbin of an object that was compiled whole. */
+static bool may_be_reached(const Planner *planner) {
+    const Reach *reach = planner->given->reach;
+    bool stands_alone = planner->member->kind == FILE_OBJECT && !planner->bundle->is_relocatable &&
+                        !planner->member->registers_linked_code;
+    return !stands_alone && (reach->changes_relocatable_code || reach->changes_indirect_calls ||
+                             names_count(&reach->functions));
+}
+
+Rebuilds stale_code_plan(Arena *arena, const Staleness *staleness, Diagnostics *diagnostics) {
+    Planner planner = {
+        .arena = arena, .scratch = arena_child(arena), .given = staleness, .diagnostics = diagnostics};
+    for_each_item (bundle, &staleness->container->bundles) {
+        survey_bundle(&planner, bundle);
+        if (!planner.is_changed && !may_be_reached(&planner))
+            continue;
+        for (size_t i = bundle->entries.first; i < bundle->entries.end; i++) {
+            plan_entry(&planner, &staleness->container->entries.items[i]);
+            arena_reset(planner.scratch);
+        }
+    }
+    arena_release(planner.scratch);
+    return planner.rebuilds;
+}

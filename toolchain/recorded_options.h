@@ -1,0 +1,15 @@
+/* The ptxas options that a fatbin or a cubin records, as arguments for another run. */
+#ifndef TOOLCHAIN_RECORDED_OPTIONS_H
+#define TOOLCHAIN_RECORDED_OPTIONS_H
+
+#include "base/vector.h"
+
+typedef struct {
+    VECTOR(const char *) arguments;
+    Text refused; /* the first word that is not known to be safe to pass on, or empty */
+} RecordedOptions;
+
+/* Leaves out what an AssemblyRequest decides: the files, the architecture, -c and -v. */
+RecordedOptions recorded_options_read(Arena *arena, Text recorded);
+
+#endif
