@@ -1,0 +1,1 @@
+"""PTX that is made for the tests."""

@@ -1,0 +1,150 @@
+"""Original and rewritten kernels must store the same values. The evaluator shares no code with ptxrw."""
+
+import os
+import re
+
+import evaluator
+import support
+from evaluator.reader import read_module
+from generators import divisions, random_kernels
+
+# The output does not depend on the build, so a sanitizer gets a sample.
+DIVISORS = range(1, 1025, 37 if support.SANITIZED else 1)
+SEEDS = range(*map(int, os.environ.get("PTXRW_TEST_SEEDS", "0:30" if support.SANITIZED else "0:300").split(":")))
+ALL_16_BIT_VALUES = evaluator.words(range(2**16))
+RANDOM_INPUTS = evaluator.words(random_kernels.inputs(256))
+
+
+def rewrite(text, *options):
+    return support.ptxrw("rewrite", *options, stdin=text).stdout
+
+
+def hard_dividends(bits):
+    return lambda block: evaluator.words(divisions.dividends(block[0], bits, 512))
+
+
+class Division(support.TestCase):
+    def check(self, bits, inputs_for, divisors=DIVISORS):
+        original = divisions.module(divisors, bits)
+        rewritten = rewrite(original)
+        self.assertIsNone(re.search(r"\b(div|rem)\..*", rewritten))
+        self.assertEqual(evaluator.differences(original, rewritten, inputs_for), {})
+
+
+# A class each, so that they run side by side.
+class Division16Bits(Division):
+    def test_every_value_by_the_lower_divisors(self):
+        self.check(16, lambda _: ALL_16_BIT_VALUES, DIVISORS[: len(DIVISORS) // 2])
+
+
+class MoreDivision16Bits(Division):
+    def test_every_value_by_the_upper_divisors(self):
+        self.check(16, lambda _: ALL_16_BIT_VALUES, DIVISORS[len(DIVISORS) // 2 :])
+
+
+class WideDivision(Division):
+    def test_32_bits(self):
+        self.check(32, hard_dividends(32))
+
+    def test_64_bits(self):
+        self.check(64, hard_dividends(64))
+
+    def test_the_sequences_assemble(self):
+        for bits in (16, 32, 64):
+            support.assemble(rewrite(divisions.module((1, 2, 3, 7, 96, 641, 1024), bits)))
+
+
+class WrongRewrites(support.TestCase):
+    def test_a_wrong_multiplier_is_caught(self):
+        for bits in (16, 32, 64):
+            original = divisions.module([7], bits)
+            rewritten = rewrite(original)
+            multipliers = list(re.finditer(r"\bmul\.(?:hi|wide)\.\w+\s[^;]*,\s*(-?(?:0x)?[0-9a-fA-F]{3,})U?;", rewritten))
+            self.assertTrue(multipliers, rewritten)
+            for multiplier in multipliers:
+                with self.subTest(multiplier[0]):
+                    wrong = f"{rewritten[: multiplier.start(1)]}{int(multiplier[1], 0) - 1}{rewritten[multiplier.end(1) :]}"
+                    self.assertTrue(evaluator.differences(original, wrong, hard_dividends(bits)))
+
+    def test_the_random_kernels_catch_a_careless_fold(self):
+        """Replacing the text is wrong only where a register hides %ntid."""
+
+        def is_caught(seed):
+            original = random_kernels.module(seed)
+            careless = re.sub(r"\.reg \.v4 \.u32 %ntid;.*\n.*\n", "", original)
+            return evaluator.differences(original, careless, lambda _: RANDOM_INPUTS)
+
+        self.assertTrue(any(map(is_caught, range(30))))
+
+
+class RandomKernels(support.TestCase):
+    def test_results_are_kept(self):
+        for seed in SEEDS:
+            self.write(f"in/{seed}.ptx", random_kernels.module(seed))
+        self.ptxrw("rewrite", "in", "-o", "once")
+        self.ptxrw("rewrite", "once", "-o", "twice")
+        divisions_before = divisions_after = 0
+        for seed in SEEDS:
+            original, once, twice = (self.read(f"{folder}/{seed}.ptx") for folder in ("in", "once", "twice"))
+            with self.subTest(seed=seed):
+                self.assertEqual(evaluator.differences(original, once, lambda _: RANDOM_INPUTS), {})
+                self.assertTrue(once == twice, "a second rewrite changed it")
+            divisions_before += len(re.findall(r"\b(div|rem)\.", original))
+            divisions_after += len(re.findall(r"\b(div|rem)\.", once))
+        self.assertLess(divisions_after, 0.9 * divisions_before, "the kernels no longer exercise the pass")
+
+    def test_they_assemble_before_and_after(self):
+        for seed in SEEDS[:15]:
+            with self.subTest(seed=seed):
+                support.assemble(random_kernels.module(seed), "-O0")
+                support.assemble(rewrite(random_kernels.module(seed)), "-O0")
+
+
+class Evaluator(support.TestCase):
+    """The evaluator itself, against values worked out from the PTX manual and against Python's integers."""
+
+    KNOWN = {
+        "mul.hi.s32 %r, -2, 0x40000001": -1,
+        "mul.hi.u64 %d, -1, -1; cvt.u32.u64 %r, %d": -2,
+        "mul.wide.s16 %r, 0xffff, 3": -3,
+        "mad.wide.u16 %r, 0xffff, 2, 5": 0x20003,
+        "mul24.hi.s32 %r, 0x1800000, 2": -256,
+        "shr.s32 %r, -8, 40": -1,
+        "shl.b32 %r, 1, 32": 0,
+        "bfe.s32 %r, 0xf0, 4, 4": -1,
+        "bfe.s32 %r, 0x80000000, 40, 4": -1,
+        "bfe.s32 %r, -1, 3, 0": 0,
+        "bfe.u32 %r, -1, 28, 8": 15,
+        "cvt.s8.u32 %r, 0x180": -128,
+        "cvt.sat.u8.s32 %r, -5": 0,
+        "add.sat.s32 %r, 0x7fffffff, 1": 0x7FFFFFFF,
+        "clz.b64 %r, 1": 63,
+        "brev.b32 %r, 6": 0x60000000,
+        "set.lo.u32.u32 %r, 1, -1": -1,
+        "setp.lt.s32 %p|%q, 1, -1; selp.b32 %r, 010, 9, %q": 8,
+        "mov.b64 %d, {3, 4}; mov.b64 {_, %r}, %d": 4,
+        "mov.b32 %r, 1; { add.s32 %r, %r, 1; .reg .b32 %r; mov.b32 %r, 7; }": 2,
+        "mov.b32 %r, 0; again: add.s32 %r, %r, %ntid.y; setp.gt.u32 %p, %r, 7; @!%p bra again": 9,
+        "mov.b32 %r, 1; list: .branchtargets a, b; brx.idx %r, list; a: mov.b32 %r, 5; b: neg.s32 %r, %r": -1,
+    }
+
+    def test_known_results(self):
+        for code, expected in self.KNOWN.items():
+            declarations = ".reg .b32 %r; .reg .b64 %d; .reg .pred %p, %q;"
+            ending = "" if code.endswith("}") else ";"
+            text = f".entry k() .reqntid 2, 3 {{ {declarations} {code}{ending} st.global.s32 [0], %r; }}"
+            with self.subTest(code):
+                kernel = evaluator.Kernel(read_module(text), "k", RANDOM_INPUTS)
+                self.assertEqual(kernel.stores(0), [(0, expected % 2**64)])
+
+    def test_division_rounds_toward_zero(self):
+        for bits, divisor in [(bits, divisor) for bits in (16, 32, 64) for divisor in (1, 7, 1024)]:
+            inputs = hard_dividends(bits)([divisor])
+            functions = read_module(divisions.module([divisor], bits))
+            kernel = evaluator.Kernel(functions, f"divide{bits}_by_{divisor}", inputs)
+            for thread, value in enumerate(inputs):
+                signed = value - (value >> bits - 1 << bits)
+                quotient = abs(signed) // divisor * (-1 if signed < 0 else 1)
+                remainder = signed - quotient * divisor
+                expected = [*divmod(value, divisor), quotient, remainder, -quotient, remainder]
+                self.assertEqual([stored for _, stored in kernel.stores(thread)], [each % 2**bits for each in expected])
