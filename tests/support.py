@@ -57,6 +57,10 @@ def ptxrw(*arguments, **options):
     return run(PTXRW, *arguments, **options)
 
 
+def rewrite(text, *options):
+    return ptxrw("rewrite", *options, stdin=text).stdout
+
+
 def missing(what):
     """Skips the test, or fails it where the tools are required."""
     if os.environ.get("PTXRW_TEST_REQUIRE_TOOLS"):
@@ -109,6 +113,12 @@ def assemble(text, *flags):
         if not re.search(too_new_or_old, result.stderr):
             raise AssertionError(f"{path} refuses the module:\n{result.stderr}")
     return missing("a ptxas for the module's .version and .target")
+
+
+def compile_to_ptx(source, *flags):
+    with tempfile.TemporaryDirectory() as folder:
+        run(tool("nvcc"), "-ptx", *flags, source, "-o", f"{folder}/out.ptx")
+        return Path(folder, "out.ptx").read_text(encoding="utf-8")
 
 
 class TestCase(unittest.TestCase):

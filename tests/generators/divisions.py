@@ -5,7 +5,7 @@ Like the random kernels, each takes `in` and `out`. Block N reads in[N] and writ
 
 import random
 
-HEADER = ".version 7.0\n.target sm_80\n.address_size 64\n"
+HEADER = ".version 7.0\n.target sm_75\n.address_size 64\n"
 RESULTS = 8
 
 

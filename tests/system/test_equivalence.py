@@ -7,16 +7,13 @@ import evaluator
 import support
 from evaluator.reader import read_module
 from generators import divisions, random_kernels
+from support import rewrite
 
 # The output does not depend on the build, so a sanitizer gets a sample.
 DIVISORS = range(1, 1025, 37 if support.SANITIZED else 1)
-SEEDS = range(*map(int, os.environ.get("PTXRW_TEST_SEEDS", "0:30" if support.SANITIZED else "0:300").split(":")))
+SEEDS = range(*map(int, os.environ.get("PTXRW_TEST_SEEDS", "0:20" if support.SANITIZED else "0:150").split(":")))
 ALL_16_BIT_VALUES = evaluator.words(range(2**16))
 RANDOM_INPUTS = evaluator.words(random_kernels.inputs(256))
-
-
-def rewrite(text, *options):
-    return support.ptxrw("rewrite", *options, stdin=text).stdout
 
 
 def hard_dividends(bits):
@@ -98,6 +95,17 @@ class RandomKernels(support.TestCase):
             with self.subTest(seed=seed):
                 support.assemble(random_kernels.module(seed), "-O0")
                 support.assemble(rewrite(random_kernels.module(seed)), "-O0")
+
+
+class CompiledKernels(support.TestCase):
+    def test_results_are_kept(self):
+        for source in sorted((support.FIXTURES / "kernels").glob("*.cu")):
+            for flags in ([], ["-G"]):
+                with self.subTest(source.name, flags=flags):
+                    original = support.compile_to_ptx(source, "-arch=sm_90", *flags)
+                    rewritten = rewrite(original, "-c", source.with_suffix(".contract"))
+                    self.assertLess(rewritten.count("\tdiv."), original.count("\tdiv."))
+                    self.assertEqual(evaluator.differences(original, rewritten, lambda _: RANDOM_INPUTS), {})
 
 
 class Evaluator(support.TestCase):

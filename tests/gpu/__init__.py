@@ -1,0 +1,1 @@
+"""`make gpu-test`: original and rewritten code on a real GPU."""
