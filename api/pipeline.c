@@ -20,8 +20,10 @@ void pipeline_refuse_size(const char *name, Diagnostics *diagnostics) {
 
 Rewrite *pipeline_rewrite(Module *module, const RewriteOptions *options, Diagnostics *diagnostics) {
     Rewrite *rewrite = ARENA_NEW(module->arena, Rewrite);
-    *rewrite = (Rewrite){
-        .module = module, .options = options, .diagnostics = diagnostics, .scratch = arena_child(module->arena)};
+    *rewrite = (Rewrite){.module = module,
+                         .options = options,
+                         .diagnostics = diagnostics,
+                         .scratch = arena_child(module->arena)};
     rewrite_run(rewrite);
     return rewrite;
 }

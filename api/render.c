@@ -1,5 +1,7 @@
 #include "api/render.h"
 
+#include "base/utf8.h"
+
 enum { TAB_WIDTH = 8, LEAST_GUTTER = 5 };
 
 #define BOLD "\033[1m"
@@ -32,25 +34,11 @@ static void put_repeated(const Page *page, const char *text, size_t count) {
 
 /* The length of the UTF-8 character that starts the text; 0 if it is malformed or could steer a terminal. */
 static size_t printable_length(Text text) {
-    static const struct {
-        unsigned char first, last, second_least, second_most, length;
-    } forms[] = {{0xC2, 0xC2, 0xA0, 0xBF, 2}, {0xC3, 0xDF, 0x80, 0xBF, 2}, {0xE0, 0xE0, 0xA0, 0xBF, 3},
-                 {0xED, 0xED, 0x80, 0x9F, 3}, {0xE1, 0xEF, 0x80, 0xBF, 3}, {0xF0, 0xF0, 0x90, 0xBF, 4},
-                 {0xF1, 0xF3, 0x80, 0xBF, 4}};
-    const unsigned char *bytes = (const unsigned char *)text.data;
-    if (bytes[0] < 0x7F)
-        return bytes[0] >= ' ';
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        if (bytes[0] < forms[i].first || bytes[0] > forms[i].last)
-            continue;
-        if (text.length < forms[i].length || bytes[1] < forms[i].second_least || bytes[1] > forms[i].second_most)
-            return 0;
-        for (size_t at = 2; at < forms[i].length; at++)
-            if ((bytes[at] & 0xC0) != 0x80)
-                return 0;
-        return forms[i].length;
-    }
-    return 0;
+    const uint8_t *bytes = (const uint8_t *)text.data;
+    size_t length = utf8_length(text);
+    bool is_control =
+        bytes[0] < ' ' || bytes[0] == 0x7F || (length == 2 && bytes[0] == 0xC2 && bytes[1] < 0xA0);
+    return is_control ? 0 : length;
 }
 
 /* Returns the bytes that it took. */
@@ -137,7 +125,8 @@ static bool shows_name(DiagnosticKind kind) {
 void render_diagnostic(Arena *arena, Buffer *out, const Diagnostic *diagnostic, bool colored) {
     const Page page = {arena, out, colored};
     const char *color = severity_colors[diagnostic->severity];
-    put_heading(&page, &diagnostic->location, color, severity_name(diagnostic->severity), diagnostic->message);
+    put_heading(&page, &diagnostic->location, color, severity_name(diagnostic->severity),
+                diagnostic->message);
     if (shows_name(diagnostic->kind))
         buffer_format(arena, out, " [%s]", diagnostic_name(diagnostic->kind));
     put(&page, "\n");

@@ -19,9 +19,10 @@ typedef struct {
 
     RewriteOptions rewrite;
     Strings contracts;
+    VECTOR(Source *) contract_sources; /* once they are loaded */
     unsigned jobs; /* never 0 */
     const char *output, *json, *junit;
-    bool in_place, keep_going, diff, drop_stale;
+    bool help, in_place, keep_going, diff, drop_stale;
 
     const char *ptxas, *arch, *baseline, *shard;
     const char *timeout, *max_registers, *max_spill;

@@ -17,7 +17,10 @@ typedef struct Option {
 
 extern const Option options[];
 extern const size_t option_count;
+/* "--name", or "-x" if it has only a letter. */
+const char *option_spelling(Arena *arena, const Option *option);
 
+/* The invocation must not move afterwards. */
 void invocation_init(Invocation *invocation, Arena *arena, const Command *command, const char *program);
 
 typedef enum { PARSED_RUN, PARSED_HELP, PARSED_WRONG } Parsed;

@@ -3,6 +3,8 @@
 #define CLI_SESSION_H
 
 #include "cli/invocation.h"
+#include "cli/terminal.h"
+#include "driver/rewrite_files.h"
 
 /* Reports wrong usage, and returns its status. */
 Status usage_error(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -14,12 +16,15 @@ bool session_load_contracts(Invocation *invocation);
  * After a broken contract there are no units; after an unreadable input there are the others. */
 Batch session_open_batch(Invocation *invocation);
 
-/* Shows on standard error, in colour on a terminal. */
-extern const Observer terminal_observer;
+/* Shows what was added to invocation->diagnostics since it was last shown. Not while a batch is open. */
+void session_show_diagnostics(Invocation *invocation);
 
 /* Shows what is left of the diagnostics and, for a batch, the closing summary; writes the reports;
  * and frees the jobs. Returns the exit status. `details` may be NULL. */
 struct ReportDetails;
 Status session_close_batch(Invocation *invocation, Batch *batch, const struct ReportDetails *details);
+
+/* The whole of rewrite, check or fmt. Only `formats` and `writes` need be set. */
+Status session_rewrite_files(Invocation *invocation, RewriteRequest request);
 
 #endif

@@ -44,6 +44,7 @@ struct Batch {
     Inputs inputs;
     Units units;
     bool parse_only; /* no passes and no checks */
+    bool unlinked;   /* each module is a program of its own */
     /* For each unit, or NULL for all. The others count only in the checks across modules: they are not
      * visited, finished, shown or counted. */
     const bool *selected;

@@ -11,6 +11,7 @@ typedef struct {
     const char *name;     /* to show */
     const char *relative; /* where it lands below an output directory */
     size_t size;
+    bool is_stream; /* standard input, a pipe or a device */
     /* Set if the file is already in memory, as a pipe must be. Followed by a NUL. */
     Text contents;
     struct Container *container; /* set by units_list if the file holds modules and is not one */
@@ -22,8 +23,9 @@ typedef struct {
 } Inputs;
 
 /* Expands directories and @LISTs; no operand means standard input. A file that is reached twice
- * counts once. Nothing below `skipped_directory` (or NULL) is found by way of a directory above it. */
-Inputs inputs_collect(Arena *arena, const Strings *operands, const char *skipped_directory,
+ * counts once, unless it lands on two paths below `output_directory` (or NULL). Nothing there is found by
+ * way of a directory above it. Links to directories are followed only as operands. */
+Inputs inputs_collect(Arena *arena, const Strings *operands, const char *output_directory,
                       Diagnostics *diagnostics);
 
 #endif

@@ -139,6 +139,10 @@ const char *file_error_text(int error) {
     return error == ENODATA ? "it changed while it was read; run again once it is complete" : strerror(error);
 }
 
+const char *file_shown_name(const char *path) {
+    return strcmp(path, "-") ? path : "<stdin>";
+}
+
 bool path_is_standard_output(const char *path) {
     return !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
 }

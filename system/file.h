@@ -13,6 +13,8 @@ int file_write(const char *path, Text contents);
 
 /* Like strerror, for what these calls return. */
 const char *file_error_text(int error);
+/* The path, or "<stdin>". */
+const char *file_shown_name(const char *path);
 
 bool path_is_standard_output(const char *path);
 /* Whether both exist and are one regular file. */

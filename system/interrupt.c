@@ -35,7 +35,8 @@ static void record(int number) {
 static void catch_signals(void) {
     const struct sigaction recording = {.sa_handler = record};
     for (size_t i = 0; i < COUNT_OF(held_signals); i++)
-        if (sigaction(held_signals[i], NULL, &usual_actions[i]) == 0 && usual_actions[i].sa_handler != SIG_IGN)
+        if (sigaction(held_signals[i], NULL, &usual_actions[i]) == 0 &&
+            usual_actions[i].sa_handler != SIG_IGN)
             sigaction(held_signals[i], &recording, NULL);
 }
 

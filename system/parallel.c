@@ -65,8 +65,11 @@ static bool run_on_threads(Loop *loop, size_t helpers) {
 }
 
 void parallel_for(size_t count, unsigned jobs, ParallelStep *work, ParallelStep *finish, void *context) {
-    Loop loop = {
-        .work = work, .finish = finish, .context = context, .count = count, .lock = PTHREAD_MUTEX_INITIALIZER};
+    Loop loop = {.work = work,
+                 .finish = finish,
+                 .context = context,
+                 .count = count,
+                 .lock = PTHREAD_MUTEX_INITIALIZER};
     size_t threads = jobs < count ? jobs : count;
     if (threads > 1 && run_on_threads(&loop, threads - 1))
         return;

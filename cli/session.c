@@ -1,0 +1,138 @@
+#include "cli/session.h"
+
+#include "base/limits.h"
+#include "cli/report.h"
+#include "contract/contract.h"
+#include "system/file.h"
+
+Status usage_error(Invocation *invocation, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vformat(invocation->arena, format, arguments);
+    va_end(arguments);
+    diagnose(&invocation->diagnostics, DIAGNOSTIC_USAGE, NOWHERE, "%s", message);
+    return STATUS_USAGE;
+}
+
+static bool load_contract(Invocation *invocation, Contract *contract, const char *path) {
+    const char *name = file_shown_name(path);
+    Text text;
+    int error = file_read(invocation->arena, path, MAX_MODULE_SIZE, &text);
+    if (error) {
+        diagnose(&invocation->diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(name), "cannot read this contract: %s",
+                 file_error_text(error));
+        return false;
+    }
+    Source *source = source_new(invocation->arena, name, text);
+    VECTOR_PUSH(invocation->arena, &invocation->contract_sources, source);
+    return contract_read(contract, source, &invocation->diagnostics);
+}
+
+bool session_load_contracts(Invocation *invocation) {
+    if (!invocation->contracts.count)
+        return true;
+    Contract *contract = contract_new(invocation->arena);
+    bool loaded = true;
+    for_each_item (path, &invocation->contracts)
+        loaded &= load_contract(invocation, contract, *path);
+    invocation->rewrite.contract = contract;
+    return loaded;
+}
+
+Batch session_open_batch(Invocation *invocation) {
+    bool has_contract = session_load_contracts(invocation);
+    Batch batch = {.arena = invocation->arena,
+                   .options = invocation->rewrite,
+                   .threads = invocation->jobs,
+                   .observer = &terminal_observer,
+                   .diagnostics = &invocation->diagnostics,
+                   .diagnostics_shown = invocation->diagnostics_shown};
+    if (has_contract) {
+        const char *directory = invocation->command->bit == COMMAND_TUNE ? NULL : invocation->output;
+        batch.inputs = inputs_collect(batch.arena, &invocation->operands, directory, batch.diagnostics);
+        batch.units = units_list(batch.arena, &batch.inputs, batch.diagnostics);
+    }
+    return batch;
+}
+
+void session_show_diagnostics(Invocation *invocation) {
+    if (invocation->diagnostics_shown < invocation->diagnostics.listed.count)
+        terminal_observer.diagnostics(&terminal_observer, &invocation->diagnostics,
+                                      invocation->diagnostics_shown);
+    invocation->diagnostics_shown = invocation->diagnostics.listed.count;
+}
+
+typedef struct {
+    size_t modules, changed, errors, warnings;
+    RewriteCounts counts;
+} Totals;
+
+static Totals totals_of(const Batch *batch) {
+    Totals totals = {.errors = batch->diagnostics->errors, .warnings = batch->diagnostics->warnings};
+    for (size_t i = 0; i < batch->units.count; i++) {
+        const Job *job = &batch->jobs[i];
+        if (!batch_selects(batch, i))
+            continue;
+        totals.modules++;
+        totals.changed += job->changed;
+        totals.errors += job->diagnostics.errors;
+        totals.warnings += job->diagnostics.warnings;
+        totals.counts.directives_inserted += job->counts.directives_inserted;
+        totals.counts.reads_folded += job->counts.reads_folded;
+    }
+    return totals;
+}
+
+static void append_count(Arena *arena, Buffer *line, size_t count, const char *noun, const char *rest) {
+    buffer_format(arena, line, "%zu %s%s%s", count, noun, count == 1 ? "" : "s", rest);
+}
+
+static void show_summary(const Batch *batch) {
+    Arena *arena = batch->arena;
+    Totals totals = totals_of(batch);
+    Buffer line = {0};
+    buffer_append(arena, &line, TEXT("ptxrw: "));
+    append_count(arena, &line, totals.modules, "module", ", ");
+    if (batch->parse_only) {
+        buffer_format(arena, &line, "%zu reformatted, ", totals.changed);
+    } else {
+        append_count(arena, &line, totals.counts.directives_inserted, "directive", " inserted, ");
+        append_count(arena, &line, totals.counts.reads_folded, "read", " folded, ");
+    }
+    if (totals.warnings)
+        append_count(arena, &line, totals.warnings, "warning", ", ");
+    append_count(arena, &line, totals.errors, "error", batch->outcome ? "; " : "");
+    buffer_format(arena, &line, "%s\n", batch->outcome ? batch->outcome : "");
+    terminal_print(buffer_text(arena, &line));
+}
+
+static bool has_summary(const Invocation *invocation, const Batch *batch) {
+    return invocation->command->bit & (COMMAND_REWRITE | COMMAND_CHECK | COMMAND_FMT | COMMAND_VERIFY) &&
+           batch->jobs && batch->units.count && (batch->inputs.is_batch || batch->units.count > 1);
+}
+
+Status session_close_batch(Invocation *invocation, Batch *batch, const struct ReportDetails *details) {
+    batch_show_diagnostics(batch);
+    reports_write(invocation, batch, details);
+    batch_show_diagnostics(batch);
+    invocation->diagnostics_shown = batch->diagnostics_shown;
+    if (has_summary(invocation, batch))
+        show_summary(batch);
+    Status status = batch_status(batch);
+    batch_release(batch);
+    return status;
+}
+
+Status session_rewrite_files(Invocation *invocation, RewriteRequest request) {
+    request.writes &= !invocation->diff;
+    request.diff = invocation->diff;
+    request.in_place = invocation->in_place;
+    request.keep_going = invocation->keep_going;
+    request.drop_stale = invocation->drop_stale;
+    request.output = invocation->output;
+    request.ptxas = invocation->ptxas;
+    Batch batch = session_open_batch(invocation);
+    if (batch.inputs.files.count)
+        rewrite_files(&batch, &request);
+    return session_close_batch(invocation, &batch, NULL);
+}

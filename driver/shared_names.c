@@ -1,0 +1,70 @@
+#include "driver/shared_names.h"
+
+#include "api/pipeline.h"
+#include "system/parallel.h"
+
+#include <pthread.h>
+
+typedef struct {
+    const Units *units;
+    pthread_mutex_t lock; /* over the rest */
+    Arena *arena;
+    NameTable seen;
+    NameTable *shared;
+    size_t counted; /* units */
+} Census;
+
+typedef struct {
+    Census *census;
+    const Unit *unit;
+    Arena arena;
+    const Module *module;
+    const Symbols *symbols;
+} Reading;
+
+static void read_symbols(void *context) {
+    Reading *reading = context;
+    static const DiagnosticPolicy usual;
+    Diagnostics unheard = {.arena = &reading->arena, .policy = &usual};
+    Text text;
+    if (!unit_load(&reading->arena, reading->unit, &text, &unheard))
+        return;
+    Module *module = pipeline_parse(&reading->arena, reading->unit->name, text, &unheard);
+    reading->module = module;
+    reading->symbols = module ? symbols_collect(&reading->arena, module) : NULL;
+}
+
+static void count_names(void *context) {
+    const Reading *reading = context;
+    Census *census = reading->census;
+    for_each_item (symbol, &reading->symbols->all) {
+        if ((*symbol)->linkage == DIRECTIVE_NONE && (*symbol)->definition)
+            continue;
+        size_t known = names_count(&census->seen);
+        NameId id =
+            names_intern_copy(census->arena, &census->seen, name_text(reading->module, (*symbol)->name));
+        if (id <= known)
+            names_intern(census->arena, census->shared, names_text(&census->seen, id));
+    }
+    census->counted++;
+}
+
+static void count_unit(void *context, size_t index) {
+    Census *census = context;
+    Reading reading = {.census = census, .unit = &census->units->items[index]};
+    if (arena_try(&reading.arena, read_symbols, &reading) && reading.symbols) {
+        pthread_mutex_lock(&census->lock);
+        arena_try(census->arena, count_names, &reading);
+        pthread_mutex_unlock(&census->lock);
+    }
+    arena_release(&reading.arena);
+}
+
+const NameTable *shared_names_collect(Arena *arena, const Units *units, unsigned threads) {
+    Census census = {.units = units,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .arena = arena,
+                     .shared = ARENA_NEW(arena, NameTable)};
+    parallel_for(units->count, threads, count_unit, NULL, &census);
+    return census.counted == units->count ? census.shared : NULL;
+}

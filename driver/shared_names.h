@@ -1,0 +1,12 @@
+/* For --whole-program: which functions one input shares with another. */
+#ifndef DRIVER_SHARED_NAMES_H
+#define DRIVER_SHARED_NAMES_H
+
+#include "base/names.h"
+#include "driver/units.h"
+
+/* Parses every unit, in silence, and returns the functions with outside linkage that more than one of them
+ * names. NULL if one cannot be read or parsed, since that one might name anything. */
+const NameTable *shared_names_collect(Arena *arena, const Units *units, unsigned threads);
+
+#endif
