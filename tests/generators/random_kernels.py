@@ -293,8 +293,8 @@ FIND_OWN_MEMORY = f"""
 """.strip()
 
 
-def module(seed, may_divide_by_zero=True):
-    """Two functions and four kernels, whose block sizes agree in some modules and not in others."""
+def module(seed, may_divide_by_zero=True, kernels=4):
+    """Two functions and some kernels, whose block sizes agree in some modules and not in others."""
     chance = random.Random(seed)
     parameters = "(.param .b64 in, .param .b64 out)"
     text, callees = HEADER, []
@@ -303,7 +303,7 @@ def module(seed, may_divide_by_zero=True):
         text += f"\n.func (.param .b32 value) {name}{parameters}\n{body}"
         callees = [*callees, name]
     blocks = chance.choices([*BLOCKS, (chance.randint(1, 1024), 1, 1), (chance.randint(1, 32), 6, 5)], k=2)
-    for number in range(4):
+    for number in range(kernels):
         body = Body(chance, callees, may_divide_by_zero).text(chance.choice((8, 30)), FIND_OWN_MEMORY, "")
         text += f"\n.visible .entry random{number}{parameters}\n.reqntid {str(chance.choice(blocks))[1:-1]}\n{body}"
     return text

@@ -1,0 +1,77 @@
+#include "tests/fuzz/properties.h"
+
+#include "api/render.h"
+#include "contract/contract.h"
+#include "emit/diff.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Arena arena = {0};
+    fuzz(&arena, (Text){arena_string(&arena, (Text){(const char *)data, size}), size});
+    arena_release(&arena);
+    return 0;
+}
+
+void require(bool holds, const char *property) {
+    if (holds)
+        return;
+    fprintf(stderr, "BROKEN PROPERTY: %s\n", property);
+    abort();
+}
+
+void require_same(Text expected, Text actual, const char *property) {
+    if (!text_equals(expected, actual))
+        fprintf(stderr, "--- expected\n%.*s\n--- actual\n%.*s\n", TEXT_ARG(expected), TEXT_ARG(actual));
+    require(text_equals(expected, actual), property);
+}
+
+static Text rendered(const Diagnostics *diagnostics) {
+    Buffer out = {0};
+    render_diagnostics(diagnostics->arena, &out, diagnostics, 0, false);
+    return buffer_text(diagnostics->arena, &out);
+}
+
+void require_explained(bool succeeded, const Diagnostics *diagnostics) {
+    Text messages = rendered(diagnostics);
+    require(succeeded == !diagnostics->errors, "a step fails exactly when it reports an error");
+    require(!memchr(messages.data, '\0', messages.length), "messages hold no NUL");
+}
+
+Diagnostics *every_diagnostic(Arena *arena) {
+    DiagnosticPolicy *policy = ARENA_NEW(arena, DiagnosticPolicy);
+    memset(policy->enabled, CHOICE_YES, sizeof policy->enabled);
+    policy->remarks = true;
+    return arena_copy(arena, &(Diagnostics){.arena = arena, .policy = policy}, sizeof(Diagnostics));
+}
+
+Contract *require_contract(Arena *arena, const char *rules) {
+    Contract *contract = contract_new(arena);
+    Source *source = source_new(arena, "fuzz.contract", text_of(rules));
+    require(contract_read(contract, source, every_diagnostic(arena)), "the target's own contract is sound");
+    return contract;
+}
+
+void require_stable_rewrite(Arena *arena, Text ptx, RewriteOptions options) {
+    Diagnostics *diagnostics = every_diagnostic(arena);
+    options.policy = *diagnostics->policy;
+    Rewrite *first = pipeline_run_alone(arena, "input.ptx", ptx, &options, diagnostics);
+    require_explained(first, diagnostics);
+    if (!first)
+        return;
+    TextEdits edits = emit_edits(arena, first->module);
+    emit_diff(arena, &(Buffer){0}, first->module->source, &edits);
+    Text once = pipeline_text(arena, first->module);
+
+    /* Without remarks this time, since a pass may take a shorter way then. */
+    options.policy = (DiagnosticPolicy){0};
+    Diagnostics later = {.arena = arena, .policy = &options.policy};
+    Rewrite *second = pipeline_run_alone(arena, "rewritten.ptx", once, &options, &later);
+    if (!second)
+        fprintf(stderr, "--- rewritten\n%.*s\n%s", TEXT_ARG(once), rendered(&later).data);
+    require(second, "a rewritten module is accepted");
+    require_same(once, pipeline_text(arena, second->module), "a second rewrite changes nothing");
+}
