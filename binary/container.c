@@ -37,6 +37,15 @@ const char *entry_name(Arena *arena, const Container *container, const Entry *en
                         entry->number, target_name(entry->target).text);
 }
 
+Diagnostic *diagnose_container(Diagnostics *diagnostics, const char *name, const char *problem) {
+    static const DiagnosticPolicy unadjusted;
+    const DiagnosticPolicy *policy = diagnostics->policy;
+    diagnostics->policy = &unadjusted;
+    Diagnostic *diagnostic = diagnose(diagnostics, DIAGNOSTIC_BINARY, IN_FILE(name), "%s", problem);
+    diagnostics->policy = policy;
+    return diagnostic;
+}
+
 void container_add_bundle(Arena *arena, Container *container, Bundle bundle) {
     IndexRange *of_member = &container->members.items[bundle.member].bundles;
     if (of_member->first == of_member->end)
@@ -97,8 +106,8 @@ static const char *list_members(Arena *arena, Container *container) {
 
 static void diagnose_member(Arena *arena, const Container *container, size_t member, const char *problem,
                             Diagnostics *diagnostics) {
-    diagnose(diagnostics, DIAGNOSTIC_BINARY,
-             IN_FILE(member_name(arena, container, &container->members.items[member])), "%s", problem);
+    diagnose_container(diagnostics, member_name(arena, container, &container->members.items[member]),
+                       problem);
 }
 
 Container *container_read(Arena *arena, const char *name, Text bytes, Diagnostics *diagnostics) {
@@ -106,7 +115,7 @@ Container *container_read(Arena *arena, const char *name, Text bytes, Diagnostic
     *container = (Container){.name = name, .kind = file_kind(bytes), .bytes = bytes};
     const char *problem = list_members(arena, container);
     if (problem) {
-        diagnose(diagnostics, DIAGNOSTIC_BINARY, IN_FILE(name), "%s", problem);
+        diagnose_container(diagnostics, name, problem);
         return NULL;
     }
     bool is_sound = true;
@@ -147,6 +156,6 @@ bool container_write(Arena *arena, const Container *container, Text *bytes, Diag
     }
     const char *problem = archive_write(arena, container, contents, bytes);
     if (problem)
-        diagnose(diagnostics, DIAGNOSTIC_BINARY, IN_FILE(container->name), "%s", problem);
+        diagnose_container(diagnostics, container->name, problem);
     return !problem;
 }

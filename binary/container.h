@@ -93,4 +93,7 @@ const char *member_name(Arena *arena, const Container *container, const Member *
 /* libk.a(k.o):2:sm_90. */
 const char *entry_name(Arena *arena, const Container *container, const Entry *entry);
 
+/* A `binary` error that no -W flag turns off, since the work cannot go on. */
+Diagnostic *diagnose_container(Diagnostics *diagnostics, const char *name, const char *problem);
+
 #endif

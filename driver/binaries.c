@@ -21,16 +21,16 @@ struct Binaries {
 };
 
 static void refuse_to_write(const Container *container, Diagnostics *diagnostics) {
-    Location location = IN_FILE(container->name);
     if (container->kind == FILE_DUMP) {
-        diagnose(diagnostics, DIAGNOSTIC_BINARY, location,
-                 "a dump from cuobjdump cannot be rewritten; 'ptxrw extract' writes out its modules");
+        diagnose_container(
+            diagnostics, container->name,
+            "a dump from cuobjdump cannot be rewritten; 'ptxrw extract' writes out its modules");
         return;
     }
-    Diagnostic *diagnostic =
-        diagnose(diagnostics, DIAGNOSTIC_BINARY, location,
-                 "a linked library or executable cannot be rewritten, since its sections cannot grow");
-    note(diagnostics, diagnostic, location,
+    Diagnostic *diagnostic = diagnose_container(
+        diagnostics, container->name,
+        "a linked library or executable cannot be rewritten, since its sections cannot grow");
+    note(diagnostics, diagnostic, IN_FILE(container->name),
          "build it under 'ptxrw wrap', or rewrite its objects before the link; 'ptxrw extract' writes out "
          "its PTX");
 }

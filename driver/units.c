@@ -67,7 +67,7 @@ Units units_list(Arena *arena, Inputs *inputs, Diagnostics *diagnostics) {
 static bool load_entry(Arena *arena, const Unit *unit, Text *text, Diagnostics *diagnostics) {
     const char *problem = entry_contents(arena, &unit->input->container->entries.items[unit->entry], text);
     if (problem)
-        diagnose(diagnostics, DIAGNOSTIC_BINARY, IN_FILE(unit->name), "%s", problem);
+        diagnose_container(diagnostics, unit->name, problem);
     return !problem;
 }
 

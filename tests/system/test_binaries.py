@@ -1,0 +1,273 @@
+"""Fatbins, objects, archives and dumps, with no CUDA."""
+
+import struct
+
+import support
+from fatbins import CUBIN, LTO_IR, LZ4, PTX, ZSTD, entries_of, entry, fatbin, patched
+
+CONTRACT = ".entry k .reqntid 96\n"
+NO_PTXAS = {"PATH": "/nonexistent", "PTXAS": None, "CUDA_HOME": None}
+
+
+def module(name="k", sm=90, version="9.0"):
+    return (
+        f".version {version}\n.target sm_{sm}\n.address_size 64\n"
+        f".visible .entry {name}()\n{{\n.reg .b32 %r;\nmov.u32 %r, %ntid.x;\nret;\n}}\n"
+    )
+
+
+def cubin(source, *, relocatable=False, symbols=()):
+    """Enough of one to say where it came from and what it names."""
+    strings = b"\0.strtab\0.symtab\0"
+    table = bytes(24)
+    for name in symbols:
+        table += struct.pack("<IBBHQQ", len(strings), 0x12, 0, 0, 0, 0)
+        strings += name.encode() + b"\0"
+    strings += bytes(-len(strings) % 8)
+    sections = bytes(64) + b"".join(
+        struct.pack("<IIQQQQIIQQ", name, kind, 0, 0, offset, len(contents), 0, 0, 1, 0)
+        for name, kind, offset, contents in [(1, 3, 64, strings), (9, 2, 64 + len(strings), table)]
+    )
+    fields = (1 if relocatable else 2, 190, 1, 0, 0, 64 + len(strings + table), source << 16 | 90, 64, 0, 0, 64, 3, 1)
+    return struct.pack("<16sHHIQQQIHHHHHH", b"\x7fELF\2\1\1\x33\7", *fields) + strings + table + sections
+
+
+class BinaryTestCase(support.TestCase):
+    def bytes_of(self, name):
+        return (self.folder / name).read_bytes()
+
+    def extracted(self, name):
+        self.ptxrw("extract", name, "-o", f"{name}.out")
+        return {path.name: path.read_text() for path in (self.folder / f"{name}.out").iterdir()}
+
+    def rewrite(self, name, *flags, contract=CONTRACT, output="out", **options):
+        self.write("c", contract)
+        return self.ptxrw("rewrite", "-c", "c", name, "-o", output, *flags, **options)
+
+    def refuse(self, name, message, *flags, **options):
+        result = self.rewrite(name, *flags, **{"status": 1, **options})
+        self.assertIn(message, result.stderr)
+        self.assertFalse((self.folder / "out").exists())
+        return result.stderr
+
+    def compile_object(self, name, *fatbins, section=".nv_fatbin", linked=False, more=""):
+        """An object whose NAME_0, NAME_1, ... point at its fatbins, as nvcc's registration records do."""
+        text = ""
+        for i, data in enumerate(fatbins):
+            self.write(f"{name}{i}.bin", data)
+            text += f'.section {section},"a"\n.balign 16\ndata{i}: .incbin "{name}{i}.bin"\n.size data{i}, .-data{i}\n'
+            text += f'.section .nvFatBinSegment,"aw"\n.long 0x466243B1, {1 + linked}\n'
+            text += f".globl {name}_{i}\n{name}_{i}: .quad data{i}, 0\n"
+        self.write(f"{name}.s", text + more + '.section .note.GNU-stack,""\n')
+        self.command("cc", "-c", f"{name}.s")
+        return f"{name}.o"
+
+    def fatbin_at_run_time(self, symbol, *inputs):
+        self.write(
+            "main.c",
+            f"#include <stdio.h>\nextern const unsigned long *{symbol};\n"
+            f"int main(void) {{ return !fwrite({symbol}, 16 + {symbol}[1], 1, stdout); }}\n",
+        )
+        self.command("cc", "main.c", *inputs, "-o", "main")
+        return self.command("./main", binary=True).stdout
+
+
+class Reading(BinaryTestCase):
+    def test_each_compression(self):
+        self.write("k.fatbin", fatbin(*(entry(PTX, 90, module(), compression=how) for how in (0, LZ4, ZSTD))))
+        self.assertEqual(self.extracted("k.fatbin"), {f"k.fatbin.{n}.sm_90.ptx": module() for n in (1, 2, 3)})
+
+    def test_all_sections_of_a_library(self):
+        whole = self.compile_object("a", fatbin(entry(PTX, 90, module("a"))))
+        separate = self.compile_object("b", fatbin(entry(PTX, 80, module("b", 80))), section="__nv_relfatbin")
+        self.command("cc", "-shared", whole, separate, "-o", "libk.so")
+        self.assertCountEqual(self.extracted("libk.so").values(), [module("a"), module("b", 80)])
+        self.ptxrw("check", "libk.so")
+        for flags in ([], ["-Wno-binary"]):
+            self.assertRegex(self.refuse("libk.so", "cannot be rewritten", *flags), "ptxrw wrap.*ptxrw extract")
+
+    def test_names_of_modules(self):
+        self.compile_object("k", fatbin(entry(PTX, 80, module(sm=80)), entry(PTX, 90, module() + "oops")))
+        self.command("ar", "qc", "libk.a", "k.o", "k.o")
+        errors = self.ptxrw("check", "libk.a", status=1).stderr
+        self.assertIn("libk.a(k.o):2:sm_90:10:", errors)
+        self.assertIn("libk.a(k.o):4:sm_90:10:", errors)
+        self.assertEqual(len(self.extracted("libk.a")), 4)
+
+    def test_info_and_standard_input(self):
+        data = fatbin(entry(PTX, 90, module("from_a_pipe"), compression=ZSTD))
+        self.assertIn("from_a_pipe", self.ptxrw("info", stdin=data).stdout)
+        self.ptxrw("extract", "-o", "out", stdin=data)
+        self.assertEqual(self.read("out/stdin.1.sm_90.ptx"), module("from_a_pipe"))
+
+    def test_dump_however_it_was_saved(self):
+        banner = "\nFatbin {} code:\n================\narch = sm_{}\ncode version = [9,0]\ncompressed\n"
+        dump = "\nmember /a/libk.a:../k.o:\n" + banner.format("elf", 90)
+        dump += "".join(banner.format("ptx", sm) + module(sm=sm) + "\n" for sm in (80, 90))
+        for name, text in [("plain.ptx", dump), ("saved.ptx", "\ufeff" + dump.replace("\n", "\r\n"))]:
+            self.write(name, text)
+            expected = {f"{name}..._k.o.{n}.sm_{sm}.ptx": module(sm=sm) for n, sm in [(1, 80), (2, 90)]}
+            self.assertEqual(self.extracted(name), expected)
+            self.refuse(name, "ptxrw extract")
+
+    def test_no_ptx_is_said(self):
+        self.write("k.fatbin", fatbin(entry(CUBIN, 90, cubin(90))))
+        self.assertIn("holds no PTX", self.ptxrw("check", "k.fatbin").stderr)
+        self.ptxrw("check", "-Werror", "k.fatbin", status=1)
+
+    def test_what_extract_refuses(self):
+        self.write("k.ptx", module())
+        self.assertIn("nothing to extract", self.ptxrw("extract", "k.ptx", "-o", "out", status=1).stderr)
+        for folder in "ab":
+            self.write(f"{folder}/k.fatbin", fatbin(entry(PTX, 90, module())))
+        self.assertIn("-o DIR", self.ptxrw("extract", "a/k.fatbin", status=2).stderr)
+        self.assertIn("both", self.ptxrw("extract", "a/k.fatbin", "b/k.fatbin", "-o", "out", status=2).stderr)
+        self.assertFalse((self.folder / "out").exists())
+
+
+class BadInput(BinaryTestCase):
+    def refuse_everywhere(self, data, message):
+        self.write("bad", data)
+        self.refuse("bad", message, "-Wno-binary")
+        self.assertIn("[binary]", self.ptxrw("extract", "bad", "-o", "out", status=1).stderr)
+        self.assertEqual(list(self.folder.glob("out/*")), [])
+
+    def test_damaged_fatbins(self):
+        good = fatbin(entry(PTX, 90, module(), compression=ZSTD), entry(PTX, 90, module(), compression=LZ4))
+        for message, data in [
+            ("is cut short", good[:-1]),
+            ("is cut short in its header", good[:9]),
+            ("is not the start of a fatbin", good + b"junk"),
+            ("has version 2", patched(good, 4, "<H", 2)),
+            ("overlaps its own header", patched(good, 6, "<H", 8)),
+            ("is cut short", patched(good, 8, "<Q", 2**64 - 8)),
+            ("overlaps its own header", patched(good, 16 + 4, "<I", 0)),
+            ("runs past the end", patched(good, 16 + 8, "<Q", 2**64 - 64)),
+            ("overlaps the next entry", patched(good, 16 + 16, "<I", 300)),
+            ("options that lie outside", patched(good, 16 + 68, "<I", 2**32 - 1)),
+            ("neither zstd nor LZ4", patched(good, 16 + 40, "<Q", 0x1011)),
+            ("past the limit of 2047 MiB", patched(good, 16 + 56, "<Q", 2**40)),
+            ("does not decompress", patched(good, 16 + 56, "<Q", 2**30)),
+            ("does not decompress", patched(good, 16 + 56, "<Q", 10)),
+        ]:
+            with self.subTest(message):
+                self.refuse_everywhere(data, message)
+
+    def test_damaged_objects_and_archives(self):
+        self.compile_object("k", fatbin(entry(PTX, 90, module())))
+        self.command("ar", "rcs", "libk.a", "k.o")
+        self.command("ar", "rcsT", "thin.a", "k.o")
+        self.command("ar", "rcS", "nested.a", "libk.a")
+        self.refuse_everywhere(self.bytes_of("k.o")[:-1], "cut short")
+        self.refuse_everywhere(self.bytes_of("k.o")[:20], "cut short")
+        self.refuse_everywhere(self.bytes_of("libk.a")[:-9], "cut short")
+        self.refuse_everywhere(self.bytes_of("libk.a") + b"junk", "cut short or damaged")
+        self.refuse_everywhere(self.bytes_of("thin.a"), "thin archive")
+        self.refuse_everywhere(self.bytes_of("nested.a"), "archive within an archive")
+
+    def test_pointer_into_a_fatbin(self):
+        self.compile_object("k", fatbin(entry(PTX, 90, module())), more=".data\n.quad data0 + 24\n")
+        self.refuse("k.o", "points into the middle of a fatbin")
+
+
+class Rewriting(BinaryTestCase):
+    def test_only_what_changes_is_touched(self):
+        for how in (0, LZ4, ZSTD):
+            kept = [entry(PTX, 80, module("other", 80), compression=how), entry(77, 90, b"opaque")]
+            self.write("k.fatbin", fatbin(kept[0], entry(PTX, 90, module(), compression=how, unknown=5), kept[1]))
+            self.assertIn("unknown kind 77", self.rewrite("k.fatbin", env=NO_PTXAS).stderr)
+            first, changed, last = entries_of(self.bytes_of("out"))
+            self.assertEqual([first.whole, last.whole], kept)
+            self.assertEqual((changed.flags, changed.unknown), (0x11 | how, 5))
+            expected = self.ptxrw("rewrite", "-c", "c", stdin=module()).stdout
+            self.assertIn("mov.u32 %r, 96;", expected)
+            self.assertEqual(self.extracted("out")["out.2.sm_90.ptx"], expected)
+            self.rewrite("out", output="again")
+            self.assertEqual(self.bytes_of("again"), self.bytes_of("out"))
+
+    def test_no_change_is_an_exact_copy(self):
+        self.compile_object("k", fatbin(entry(CUBIN, 80, b"not even ELF"), entry(PTX, 90, module("other"))))
+        self.command("ar", "rcs", "libk.a", "k.o", "k.s")
+        for name in ("k.o", "libk.a"):
+            self.rewrite(name, env=NO_PTXAS)
+            self.assertEqual(self.bytes_of("out"), self.bytes_of(name))
+
+    def test_header_follows_the_module(self):
+        self.write("k.fatbin", fatbin(entry(PTX, 80, module(sm=80))))
+        self.rewrite("k.fatbin", "--set-version=8.4", "--set-target=sm_90a")
+        (changed,) = entries_of(self.bytes_of("out"))
+        self.assertEqual((changed.version, changed.sm, changed.flags), ((8, 4), 90, 0x100011))
+
+    def test_pointers_and_the_index_follow(self):
+        unchanged = fatbin(entry(PTX, 90, module("other")))
+        self.compile_object("a_name_too_long_for_a_header", fatbin(entry(PTX, 90, module())), unchanged)
+        self.compile_object("last", fatbin(entry(PTX, 90, module("third"))))
+        self.write("odd.txt", "odd")
+        self.command("ar", "rcs", "libk.a", "odd.txt", "a_name_too_long_for_a_header.o", "last.o")
+        self.write("c", CONTRACT)
+        self.ptxrw("rewrite", "-c", "c", "--in-place", "libk.a")
+        self.assertIn(b".reqntid 96", self.fatbin_at_run_time("a_name_too_long_for_a_header_0", "libk.a"))
+        self.assertEqual(self.fatbin_at_run_time("a_name_too_long_for_a_header_1", "libk.a"), unchanged)
+        self.assertIn(b"third", self.fatbin_at_run_time("last_0", "libk.a"))
+        self.assertEqual(self.command("ar", "p", "libk.a", "odd.txt").stdout, "odd")
+
+    def test_one_bad_module_fails_its_file(self):
+        self.write("k.fatbin", fatbin(entry(PTX, 90, module()), entry(PTX, 80, "oops")))
+        self.refuse("k.fatbin", "[syntax]", "--keep-going")
+
+
+class StaleCode(BinaryTestCase):
+    CALLER = ".version 9.0\n.target sm_90\n.address_size 64\n.extern .func f();\n.entry k()\n{\ncall f;\n}\n"
+
+    def test_rebuilding_needs_ptxas(self):
+        self.write("k.fatbin", fatbin(entry(CUBIN, 90, cubin(90)), entry(PTX, 90, module())))
+        self.refuse("k.fatbin", "ptxas", env=NO_PTXAS, status=3)
+        self.ptxrw("check", "-c", "c", "k.fatbin", env=NO_PTXAS)
+
+    def test_refused_or_dropped(self):
+        for message, stale, options in [
+            ("came from PTX for sm_80", entry(CUBIN, 90, cubin(80)), b""),
+            ("LTO IR for sm_90", entry(LTO_IR, 90, b"opaque"), b""),
+            ("device-linked", entry(CUBIN, 90, cubin(90)), b"--compile-only"),
+            ("'--options-file'", entry(CUBIN, 90, cubin(90)), b"-O2 --options-file more"),
+            ("cannot be read", entry(CUBIN, 90, b"\x7fELF"), b""),
+        ]:
+            with self.subTest(message):
+                self.write("k.fatbin", fatbin(stale, entry(PTX, 90, module(), options=options)))
+                self.assertIn("--drop-stale", self.refuse("k.fatbin", message))
+                self.assertIn("[stale-code]", self.ptxrw("check", "-c", "c", "k.fatbin", status=1).stderr)
+                self.rewrite("k.fatbin", "--drop-stale", output="dropped", env=NO_PTXAS)
+                self.assertEqual([found.kind for found in entries_of(self.bytes_of("dropped"))], [PTX])
+
+    def test_dropping_a_gpu_is_said(self):
+        self.write("k.fatbin", fatbin(entry(CUBIN, 80, cubin(80)), entry(PTX, 90, module())))
+        self.assertIn("no PTX beside it can run", self.rewrite("k.fatbin", "--drop-stale").stderr)
+
+    def test_cubin_below_the_new_target(self):
+        self.write("k.fatbin", fatbin(entry(CUBIN, 80, cubin(80)), entry(PTX, 80, module(sm=80))))
+        self.refuse("k.fatbin", "its PTX is now for sm_90", "--set-target=sm_90")
+
+    def archive_with(self, other, caller=CALLER, **options):
+        self.compile_object("caller", fatbin(entry(PTX, 90, caller)), section="__nv_relfatbin")
+        self.compile_object("other", fatbin(other), **{"section": "__nv_relfatbin", **options})
+        self.command("ar", "rcs", "libk.a", "caller.o", "other.o")
+
+    def test_contract_must_not_miss_code_without_ptx(self):
+        contract = ".func f .abi_preserve 8\n"
+        for other in (entry(CUBIN, 90, cubin(90, relocatable=True, symbols=["f"])), entry(LTO_IR, 90, b"opaque")):
+            self.archive_with(other)
+            self.assertIn("libk.a(other.o)", self.refuse("libk.a", "[stale-code]", "--drop-stale", contract=contract))
+            self.rewrite("libk.a", output="folded")
+        self.archive_with(entry(CUBIN, 90, cubin(90, relocatable=True, symbols=["g"])))
+        self.rewrite("libk.a", contract=contract)
+
+    def test_contract_on_a_pointer_may_reach_any_code(self):
+        caller = self.CALLER.replace("call f;", ".reg .b64 %p;\np: .callprototype _ ();\ncall %p, p;")
+        self.archive_with(entry(CUBIN, 90, cubin(90, relocatable=True)), caller)
+        self.refuse("libk.a", "indirect call", contract=".callprototype k .abi_preserve 8\n")
+
+    def test_device_linked_member(self):
+        self.archive_with(entry(CUBIN, 90, cubin(90)), section=".nv_fatbin", linked=True)
+        self.refuse("libk.a", "device-linked")
+        self.rewrite("libk.a", "--drop-stale")
+        self.assertEqual(entries_of(self.fatbin_at_run_time("other_0", "-x", "none", "out")), [])
