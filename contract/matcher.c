@@ -1,0 +1,135 @@
+#include "contract/matcher.h"
+
+#include "contract/demangle.h"
+#include "contract/store.h"
+
+/* Of the rules with one selector, the last that has each setting. */
+typedef struct {
+    const Rule *rules[SETTING_COUNT];
+} Candidates;
+
+struct Matcher {
+    Arena *arena, *spellings;
+    const RuleSet *set;
+    bool *matched;
+    bool globs;
+    PatternSearch search;
+    VECTOR(Candidates) selected;
+};
+
+Matcher *matcher_new(Arena *arena, const Contract *contract, RuleKind kind, bool *matched) {
+    if (!contract->sets[kind].last_rules.count)
+        return NULL;
+    Matcher *matcher = ARENA_NEW(arena, Matcher);
+    matcher->arena = matcher->search.arena = arena;
+    matcher->spellings = arena_child(arena);
+    matcher->set = &contract->sets[kind];
+    matcher->matched = matched;
+    return matcher;
+}
+
+void matcher_start(Matcher *matcher, bool globs) {
+    matcher->globs = globs;
+    patterns_start(&matcher->set->patterns, &matcher->search);
+    if (!globs)
+        matcher->search.found.count = 0;
+}
+
+static void try_spelling(Matcher *matcher, Text spelling, bool globs) {
+    if (!spelling.length)
+        return;
+    patterns_find_literal(&matcher->set->patterns, &matcher->search, spelling);
+    if (globs)
+        patterns_find_globs(&matcher->set->patterns, &matcher->search, spelling);
+}
+
+/* The full name of a template starts with its result, which people leave out. Empty if it has none. */
+static Text without_result(Arena *arena, Text full, Text brief) {
+    if (!full.length || !brief.length)
+        return (Text){0};
+    const char *at = strstr(full.data, arena_format(arena, " %s(", brief.data));
+    return at ? text_of(at + 1) : (Text){0};
+}
+
+static void try_demangled(Matcher *matcher, Text name, bool globs) {
+    Text brief = demangle(matcher->spellings, name, false);
+    Text full = demangle(matcher->spellings, name, true);
+    try_spelling(matcher, brief, globs);
+    try_spelling(matcher, full, globs);
+    try_spelling(matcher, without_result(matcher->spellings, full, brief), globs);
+}
+
+bool matcher_add_name(Matcher *matcher, Text name, bool is_kernel) {
+    const Patterns *patterns = &matcher->set->patterns;
+    if (patterns->literal_ids.count || (matcher->globs && patterns->glob_ids.count)) {
+        Text origin = is_kernel ? name : name_origin(matcher->spellings, name);
+        try_spelling(matcher, origin, matcher->globs);
+        try_demangled(matcher, origin, matcher->globs);
+        if (!text_equals(origin, name)) {
+            try_spelling(matcher, name, matcher->globs);
+            /* The words of "virtual thunk to" are no part of a name, so no glob sees them. */
+            try_demangled(matcher, name, false);
+        }
+        arena_reset(matcher->spellings);
+    }
+    return matcher->search.found.count;
+}
+
+bool matcher_needs_signature(const Matcher *matcher) {
+    return matcher->search.found.count && names_count(&matcher->set->signatures);
+}
+
+static void select_rules(Matcher *matcher, Selector selector) {
+    NameId id = names_find(&matcher->set->selectors, selector_key(&selector));
+    if (!id)
+        return;
+    const Rule *last = matcher->set->last_rules.items[id - 1];
+    for (const Rule *rule = last; rule && !matcher->matched[rule->number]; rule = rule->previous)
+        matcher->matched[rule->number] = true;
+    Candidates candidates;
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        candidates.rules[setting] = rule_with(last, setting);
+    VECTOR_PUSH(matcher->arena, &matcher->selected, candidates);
+}
+
+void matcher_select(Matcher *matcher, Text signature, uint32_t index) {
+    NameId known = signature.length ? names_find(&matcher->set->signatures, signature) : NO_NAME;
+    matcher->selected.count = 0;
+    for_each_item (pattern, &matcher->search.found) {
+        select_rules(matcher, (Selector){*pattern, NO_NAME, ANY_INDEX});
+        if (known)
+            select_rules(matcher, (Selector){*pattern, known, ANY_INDEX});
+        if (index != ANY_INDEX)
+            select_rules(matcher, (Selector){*pattern, NO_NAME, index});
+        if (known && index != ANY_INDEX)
+            select_rules(matcher, (Selector){*pattern, known, index});
+    }
+}
+
+const Rule *matcher_winner(const Matcher *matcher, Setting setting) {
+    const Rule *winner = NULL;
+    for_each_item (candidates, &matcher->selected) {
+        const Rule *rule = candidates->rules[setting];
+        if (rule && (!winner || rule->number > winner->number))
+            winner = rule;
+    }
+    return winner;
+}
+
+void matcher_pass_over(Matcher *matcher, const Rule *rule, Setting setting) {
+    for_each_item (candidates, &matcher->selected)
+        if (candidates->rules[setting] == rule)
+            candidates->rules[setting] = rule->overridden[setting];
+}
+
+bool name_is_supplied(Text name) {
+    static const char *const names[] = {"vprintf", "vfprintf", "malloc", "free", "__assertfail", "__profile"};
+    static const char *const prefixes[] = {"cuda", "__cuda", "cnp", "_optix_"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_is(name, names[i]))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts_with(name, text_of(prefixes[i])))
+            return true;
+    return false;
+}

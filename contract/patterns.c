@@ -1,0 +1,131 @@
+#include "contract/patterns.h"
+
+#include <fnmatch.h>
+
+enum {
+    MAX_PIECE = 8,
+    FEW_GLOBS = 8, /* trying this many is quicker than looking up every piece of a name */
+};
+
+static Text without_spaces(Arena *arena, Buffer *out, Text text) {
+    if (!memchr(text.data, ' ', text.length))
+        return text;
+    out->count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        if (text.data[i] != ' ')
+            VECTOR_PUSH(arena, out, text.data[i]);
+    return buffer_text(arena, out);
+}
+
+/* Only * and ? are special: the brackets of operator[] stand for themselves. */
+static const char *escape(Arena *arena, Text glob) {
+    Buffer out = {0};
+    for (size_t i = 0; i < glob.length; i++) {
+        if (glob.data[i] == '[' || glob.data[i] == '\\')
+            VECTOR_PUSH(arena, &out, '\\');
+        VECTOR_PUSH(arena, &out, glob.data[i]);
+    }
+    return buffer_text(arena, &out).data;
+}
+
+/* The piece that the fewest globs are filed under so far; of those, the longest. Empty if it has none. */
+static Text rarest_piece(const Patterns *patterns, Text glob) {
+    Text best = {0};
+    size_t best_count = SIZE_MAX;
+    for (size_t start = 0, end = 0; start < glob.length; start = ++end) {
+        while (end < glob.length && glob.data[end] != '*' && glob.data[end] != '?')
+            end++;
+        size_t length = end - start < MAX_PIECE ? end - start : MAX_PIECE;
+        for (; length && start + length <= end; start++) {
+            Text piece = {glob.data + start, length};
+            NameId id = names_find(&patterns->pieces, piece);
+            size_t count = id ? patterns->by_piece.items[id - 1].count : 0;
+            if (count < best_count || (count == best_count && length >= best.length)) {
+                best = piece;
+                best_count = count;
+            }
+        }
+    }
+    return best;
+}
+
+static void file_glob(Arena *arena, Patterns *patterns, Text text, PatternId id) {
+    Globs *globs = &patterns->unfiled;
+    Text piece = globs->count < FEW_GLOBS ? (Text){0} : rarest_piece(patterns, text);
+    if (piece.length) {
+        NameId name = names_intern(arena, &patterns->pieces, piece);
+        if (name > patterns->by_piece.count)
+            VECTOR_PUSH(arena, &patterns->by_piece, (Globs){0});
+        globs = &patterns->by_piece.items[name - 1];
+        patterns->piece_lengths |= 1U << piece.length;
+    }
+    VECTOR_PUSH(arena, globs, (Glob){id, escape(arena, text)});
+}
+
+PatternId patterns_add(Arena *arena, Patterns *patterns, Text text, bool is_glob) {
+    if (is_glob && text_is(text, "*")) {
+        if (!patterns->has_star)
+            patterns->star = patterns->count++;
+        patterns->has_star = true;
+        return patterns->star;
+    }
+    PatternIds *ids = is_glob ? &patterns->glob_ids : &patterns->literal_ids;
+    NameId name = is_glob
+                      ? names_intern(arena, &patterns->globs, text)
+                      : names_intern(arena, &patterns->literals, without_spaces(arena, &(Buffer){0}, text));
+    if (name > ids->count) {
+        if (is_glob)
+            file_glob(arena, patterns, text, patterns->count);
+        VECTOR_PUSH(arena, ids, patterns->count++);
+    }
+    return ids->items[name - 1];
+}
+
+static void add_found(PatternSearch *search, PatternId id) {
+    if (search->found_in[id] != search->round)
+        VECTOR_PUSH(search->arena, &search->found, id);
+    search->found_in[id] = search->round;
+}
+
+void patterns_start(const Patterns *patterns, PatternSearch *search) {
+    if (!search->round++) {
+        search->found_in = ARENA_ARRAY(search->arena, size_t, patterns->count);
+        search->tried_on = ARENA_ARRAY(search->arena, size_t, patterns->count);
+    }
+    search->found.count = 0;
+    if (patterns->has_star)
+        add_found(search, patterns->star);
+}
+
+void patterns_find_literal(const Patterns *patterns, PatternSearch *search, Text name) {
+    if (!patterns->literal_ids.count)
+        return;
+    NameId id = names_find(&patterns->literals, without_spaces(search->arena, &search->spelling, name));
+    if (id)
+        add_found(search, patterns->literal_ids.items[id - 1]);
+}
+
+static void try_globs(PatternSearch *search, const Globs *globs, const char *name) {
+    for_each_item (glob, globs) {
+        if (search->tried_on[glob->id] != search->name && !fnmatch(glob->escaped, name, 0))
+            add_found(search, glob->id);
+        search->tried_on[glob->id] = search->name;
+    }
+}
+
+void patterns_find_globs(const Patterns *patterns, PatternSearch *search, Text name) {
+    if (!patterns->glob_ids.count)
+        return;
+    search->name++;
+    search->spelling.count = 0;
+    buffer_append(search->arena, &search->spelling, name);
+    const char *string = buffer_text(search->arena, &search->spelling).data;
+    try_globs(search, &patterns->unfiled, string);
+    for (size_t length = 1; length <= MAX_PIECE; length++) {
+        for (size_t at = 0; (patterns->piece_lengths >> length & 1) && at + length <= name.length; at++) {
+            NameId piece = names_find(&patterns->pieces, (Text){string + at, length});
+            if (piece)
+                try_globs(search, &patterns->by_piece.items[piece - 1], string);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+/* Puts .reqntid, .maxnreg and .minnctapersm on kernels, where they cannot break one. */
+#include "rewrite/apply_rule.h"
+#include "rewrite/kernel_traits.h"
+#include "rewrite/launch_bounds.h"
+#include "tree/edit.h"
+
+typedef struct {
+    Rewrite *rewrite;
+    Matcher *matcher;
+    Function *function;
+    Traits traits;
+    const Statement *maxntid; /* or NULL */
+    Dim3 bound;               /* what that says */
+    /* The rules that have won each setting, and what they give. */
+    const Rule *rules[SETTING_COUNT];
+    Value values[SETTING_COUNT];
+} Kernel;
+
+static Dim3 block_of(const Value *value) {
+    Dim3 block = {{1, 1, 1}};
+    for (uint32_t i = 0; i < value->length; i++)
+        block.size[i] = value->counts[i];
+    return block;
+}
+
+/* Why the kernel's .maxntid cannot be taken for its block size, or NULL. */
+static const char *doubt_about_bound(const Kernel *kernel) {
+    static const char *const other_shapes[] = {
+        "it reads %tid.x or %ntid.x, whose bound is 1, so it is launched in another shape",
+        "it reads %tid.y or %ntid.y, whose bound is 1, so it is launched in another shape",
+        "it reads %tid.z or %ntid.z, whose bound is 1, so it is launched in another shape",
+    };
+    if (!kernel->maxntid)
+        return "it has no .maxntid";
+    if (!block_within_limits(kernel->bound))
+        return "its .maxntid is larger than any block can be";
+    bool is_flat = false;
+    for (size_t i = 0; i < COUNT_OF(other_shapes); i++) {
+        if (kernel->bound.size[i] == 1 && kernel->traits & TRAIT_READS_X << i)
+            return other_shapes[i];
+        is_flat |= kernel->bound.size[i] == 1;
+    }
+    if (is_flat && kernel->traits & TRAIT_CALLS_OUTSIDE)
+        return "it calls code in another module, which may read %tid in a dimension whose bound is 1";
+    return NULL;
+}
+
+/* Turns `.reqntid maxntid` into counts, or says why it cannot. */
+static const char *take_bound(const Kernel *kernel, Value *value) {
+    /* An earlier run may have put the .reqntid in the place of the .maxntid. */
+    if (!kernel->maxntid && function_directive(kernel->function, DIRECTIVE_REQNTID)) {
+        value->kind = VALUE_KEEP;
+        return NULL;
+    }
+    const char *doubt = doubt_about_bound(kernel);
+    if (doubt)
+        return doubt;
+    *value = (Value){.kind = VALUE_COUNTS, .length = statement_operand_count(kernel->maxntid)};
+    for (uint32_t i = 0; i < value->length; i++)
+        value->counts[i] = (uint32_t)kernel->bound.size[i];
+    return NULL;
+}
+
+/* What is wrong with giving the kernel this value, or NULL. */
+static const char *conflict(const Kernel *kernel, Setting setting, const Value *value) {
+    if (function_has_value(kernel->rewrite->module, kernel->function, setting, value))
+        return NULL;
+    bool may_hang = kernel->traits & TRAIT_SETS_MAX_REGISTERS;
+    if (setting != SETTING_REQNTID)
+        return may_hang ? "it reaches setmaxnreg, which can hang under another register budget" : NULL;
+    if (function_directive(kernel->function, DIRECTIVE_REQNTID))
+        return "it already has another .reqntid, on which its code may rely";
+    uint64_t threads = block_threads(block_of(value));
+    if (kernel->maxntid && threads > block_threads(kernel->bound))
+        return "its .maxntid allows fewer threads";
+    if (may_hang && (!kernel->maxntid || threads != block_threads(kernel->bound)))
+        return "it reaches setmaxnreg, which can hang under another thread count";
+    return NULL;
+}
+
+static void remark_passed_over(const Kernel *kernel, const Rule *rule, const char *reason) {
+    remark(kernel->rewrite, kernel->function->name_span, "the rule at %s:%u passes over '%.*s': %s",
+           rule->location.file, rule->location.line,
+           TEXT_ARG(name_text(kernel->rewrite->module, kernel->function->name)), reason);
+}
+
+static void report_conflict(const Kernel *kernel, const Rule *rule, Setting setting, const char *reason) {
+    if (rule->is_glob) {
+        remark_passed_over(kernel, rule, reason);
+        return;
+    }
+    Rewrite *rewrite = kernel->rewrite;
+    Directive directive = setting_directive(setting);
+    Diagnostic *error = diagnose(rewrite->diagnostics, DIAGNOSTIC_CONTRACT, rule->location,
+                                 "cannot change the %s of '%s': %s; change or remove the rule",
+                                 directive_spelling(directive), rule->pattern.data, reason);
+    const Statement *cause = function_directive(kernel->function, directive);
+    if (!cause && setting == SETTING_REQNTID)
+        cause = kernel->maxntid;
+    report_note(rewrite, error, cause ? cause->span : kernel->function->name_span, "%s",
+                cause ? "the kernel has this" : "the kernel is defined here");
+}
+
+/* The last rule that is in line for a setting still open, or NULL. */
+static const Rule *next_rule(const Kernel *kernel) {
+    const Rule *next = NULL;
+    for (unsigned setting = FIRST_ENTRY_SETTING; setting < SETTING_COUNT; setting++) {
+        const Rule *rule = kernel->rules[setting] ? NULL : matcher_winner(kernel->matcher, setting);
+        if (rule && (!next || rule->number > next->number))
+            next = rule;
+    }
+    return next;
+}
+
+/* The rule wins all the open settings that it has or, if one of them conflicts, none. */
+static void weigh(Kernel *kernel, const Rule *rule) {
+    bool conflicts = false;
+    for (unsigned setting = FIRST_ENTRY_SETTING; setting < SETTING_COUNT; setting++) {
+        if (kernel->rules[setting] || !rule->values[setting].kind)
+            continue;
+        matcher_pass_over(kernel->matcher, rule, setting);
+        Value *value = &kernel->values[setting];
+        *value = rule->values[setting];
+        const char *doubt = value->kind == VALUE_MAXNTID ? take_bound(kernel, value) : NULL;
+        if (doubt) {
+            remark_passed_over(kernel, rule, doubt);
+            continue;
+        }
+        kernel->rules[setting] = rule;
+        const char *reason = conflicts ? NULL : conflict(kernel, setting, value);
+        if (reason)
+            report_conflict(kernel, rule, setting, reason);
+        conflicts |= reason != NULL;
+    }
+    for (unsigned setting = FIRST_ENTRY_SETTING; conflicts && setting < SETTING_COUNT; setting++)
+        if (kernel->rules[setting] == rule)
+            kernel->rules[setting] = NULL;
+}
+
+static void apply_to_kernel(Kernel *kernel) {
+    Module *module = kernel->rewrite->module;
+    kernel->maxntid = function_directive(kernel->function, DIRECTIVE_MAXNTID);
+    if (kernel->maxntid && !directive_dimensions(module, kernel->maxntid, &kernel->bound))
+        return; /* check_placement reports it */
+    select_rules_for(kernel->rewrite, kernel->matcher, kernel->function, ANY_INDEX);
+    for (const Rule *rule; (rule = next_rule(kernel));)
+        weigh(kernel, rule);
+    for (unsigned setting = FIRST_ENTRY_SETTING; setting < SETTING_COUNT; setting++) {
+        const Value *value = &kernel->values[setting];
+        if (kernel->rules[setting] && !function_has_value(module, kernel->function, setting, value))
+            function_set_value(kernel->rewrite, kernel->function, kernel->rules[setting], setting, value);
+    }
+    edit_finish(module, &kernel->function->directives);
+}
+
+void apply_entry_rules(Rewrite *rewrite) {
+    Matcher *matcher = rewrite_matcher(rewrite, RULE_ENTRY);
+    if (!matcher)
+        return;
+    const Symbols *symbols = rewrite_symbols(rewrite);
+    const Traits *traits = kernel_traits(rewrite->scratch, rewrite->module, symbols);
+    for (size_t i = 0; i < symbols->all.count; i++) {
+        const Symbol *symbol = symbols->all.items[i];
+        if (!symbol->is_kernel || !symbol->definition)
+            continue;
+        matcher_start(matcher, true);
+        if (matcher_add_name(matcher, name_text(rewrite->module, symbol->name), true))
+            apply_to_kernel(&(Kernel){
+                .rewrite = rewrite, .matcher = matcher, .function = symbol->definition, .traits = traits[i]});
+    }
+}
