@@ -1,0 +1,118 @@
+#include "link/advice.h"
+
+#include "contract/demangle.h"
+#include "contract/matcher.h"
+#include "isa/gate.h"
+
+/* Past these, one rule for the whole signature is offered instead. */
+static const size_t most_named[SIDE_COUNT] = {[SIDE_CALLEE] = 4, [SIDE_CALLER] = 1};
+enum { MOST_RULES = 8 };
+
+/* A count of `abi` is written as it is, and one that only `others` has as "none". */
+static const char *directives_text(Arena *arena, Abi abi, Abi others) {
+    Buffer text = {0};
+    for (unsigned setting = 0; setting < ABI_SETTINGS; setting++) {
+        const char *word = directive_spelling(setting_directive(setting));
+        if (abi.counts[setting] != ABI_ABSENT)
+            buffer_format(arena, &text, " %s %d", word, abi.counts[setting]);
+        else if (others.counts[setting] != ABI_ABSENT)
+            buffer_format(arena, &text, " %s none", word);
+    }
+    return text.count ? buffer_text(arena, &text).data + 1 : "no contract";
+}
+
+const char *abi_text(Arena *arena, Abi abi) {
+    return directives_text(arena, abi, NO_ABI);
+}
+
+const char *party_text(Arena *arena, const Party *party) {
+    Text plain = demangle(arena, text_of(party->name), true);
+    const char *name = plain.data ? plain.data : party->name;
+    return party->is_prototype ? arena_format(arena, "prototype %u of '%s'", party->index, name)
+                               : arena_format(arena, "'%s'", name);
+}
+
+const char *party_pattern(Arena *arena, const Party *party) {
+    Text name = party->in_kernel ? text_of(party->name) : name_origin(arena, text_of(party->name));
+    Text plain = demangle(arena, name, true);
+    /* The name of a literal operator holds quotes of its own. */
+    if (plain.data && !strchr(plain.data, '"'))
+        return arena_format(arena, "\"%s\"", plain.data);
+    return arena_string(arena, name);
+}
+
+const char *party_rule(Arena *arena, const Party *party, const char *pattern) {
+    if (!party->is_prototype)
+        return arena_format(arena, ".func %s", pattern);
+    return arena_format(arena, ".callprototype %s .index %u .signature \"%s\"", pattern, party->index,
+                        party->signature);
+}
+
+static bool has_supplied_name(const Party *party) {
+    return !party->is_prototype && name_is_supplied(text_of(party->name));
+}
+
+/* Whose contract the others should take: the one that cannot change, then the one that the user chose. */
+static unsigned authority(const Member *member) {
+    const Party *party = member->party;
+    bool is_fixed = (member->summary->gate_failures & GATE_NEEDS_TARGET) ||
+                    (has_supplied_name(party) && !party->is_defined && !party->is_repeat);
+    return (unsigned)is_fixed << 4 | (unsigned)party->origin.by_rule << 3 |
+           (unsigned)!abi_equals(party->abi, NO_ABI) << 2 | (unsigned)party->is_defined << 1 |
+           !party->is_prototype;
+}
+
+typedef struct {
+    const Member *model;
+    Abi others; /* has each directive that any member has */
+    size_t strays[SIDE_COUNT];
+    bool needs_version;
+} Plan;
+
+static Plan plan_for(const MemberList *members) {
+    Plan plan = {.model = members->items[0], .others = NO_ABI};
+    for_each_item (member, members)
+        if (authority(*member) > authority(plan.model))
+            plan.model = *member;
+    for_each_item (member, members) {
+        Abi abi = (*member)->party->abi;
+        if (abi_equals(abi, plan.model->party->abi))
+            continue;
+        plan.strays[member_side(*member)]++;
+        plan.needs_version |=
+            (*member)->summary->gate_failures && !abi_equals(plan.model->party->abi, NO_ABI);
+        for (unsigned setting = 0; setting < ABI_SETTINGS; setting++)
+            if (abi.counts[setting] != ABI_ABSENT)
+                plan.others.counts[setting] = abi.counts[setting];
+    }
+    return plan;
+}
+
+static const char *rule_for(Arena *arena, const Plan *plan, const Member *member) {
+    const Party *party = member->party;
+    if (plan->strays[member_side(member)] > most_named[member_side(member)] && member->signatures[0])
+        return arena_format(arena, "%s * .signature \"%s\"", party->is_prototype ? ".callprototype" : ".func",
+                            party->signature);
+    /* Only a glob may meet a declaration of such a name. */
+    if (has_supplied_name(party) && has_supplied_name(plan->model->party))
+        return party_rule(arena, party, arena_format(arena, "%s*", party->name));
+    return party_rule(arena, party, party_pattern(arena, party));
+}
+
+void advise(Arena *arena, Diagnostics *diagnostics, Diagnostic *diagnostic, const MemberList *members) {
+    if (!diagnostic)
+        return;
+    Plan plan = plan_for(members);
+    const char *directives = directives_text(arena, plan.model->party->abi, plan.others);
+    NameTable rules = {0};
+    for_each_item (member, members)
+        if (names_count(&rules) < MOST_RULES && !abi_equals((*member)->party->abi, plan.model->party->abi))
+            names_intern(arena, &rules, text_of(rule_for(arena, &plan, *member)));
+    if (plan.model->summary->gate_failures & GATE_NEEDS_TARGET)
+        note(diagnostics, diagnostic, IN_FILE(plan.model->party->location.file),
+             "this module targets %s, which is too old for a contract",
+             target_name(plan.model->summary->target).text);
+    for_each_item (rule, &rules.texts)
+        note(diagnostics, diagnostic, NOWHERE, "to make them agree, %s the rule: %s %s",
+             plan.needs_version ? "pass --raise-version and add" : "add", rule->data, directives);
+}

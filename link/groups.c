@@ -1,0 +1,97 @@
+#include "link/groups.h"
+
+#include "contract/demangle.h"
+#include "isa/gate.h"
+#include "link/advice.h"
+#include "link/sets.h"
+
+typedef struct {
+    Arena *arena;
+    Members members;
+    size_t *sets;
+    NameTable rules;
+    NameId *rule_of; /* by member */
+} Grouping;
+
+/* `firsts` has, for each key, the first member that had it, plus 1. */
+static void join_by_key(Grouping *grouping, size_t *firsts, NameId key, size_t member) {
+    if (!key)
+        return;
+    if (!firsts[key])
+        firsts[key] = member + 1;
+    sets_join(grouping->sets, firsts[key] - 1, member);
+}
+
+static void join_partners(Grouping *grouping) {
+    const Members *members = &grouping->members;
+    size_t *by_name = ARENA_ARRAY(grouping->arena, size_t, names_count(&members->names) + 1);
+    size_t *by_signature = ARENA_ARRAY(grouping->arena, size_t, names_count(&members->signatures) + 1);
+    for (size_t i = 0; i < members->count; i++) {
+        join_by_key(grouping, by_name, members->items[i].public_name, i);
+        for (const NameId *signature = members->items[i].signatures; *signature; signature++)
+            join_by_key(grouping, by_signature, *signature, i);
+    }
+}
+
+static void join_namesakes(Grouping *grouping) {
+    Arena *arena = grouping->arena;
+    const Members *members = &grouping->members;
+    size_t *by_rule = ARENA_ARRAY(arena, size_t, members->count + 1);
+    for (size_t i = 0; i < members->count; i++) {
+        const Party *party = members->items[i].party;
+        Text rule = text_of(party_rule(arena, party, party_pattern(arena, party)));
+        grouping->rule_of[i] = names_intern(arena, &grouping->rules, rule);
+        join_by_key(grouping, by_rule, grouping->rule_of[i], i);
+    }
+    /* The rule for a C function f names every C++ function f as well. */
+    for (size_t i = 0; i < members->count; i++) {
+        const Party *party = members->items[i].party;
+        Text brief = demangle(arena, name_origin(arena, text_of(party->name)), false);
+        if (brief.data)
+            join_by_key(grouping, by_rule,
+                        names_find(&grouping->rules, text_of(party_rule(arena, party, brief.data))), i);
+    }
+}
+
+static void add_member(Arena *arena, Group *group, const Member *member, const char *rule) {
+    const Party *party = member->party;
+    VECTOR_PUSH(arena, &group->members,
+                (GroupMember){member->module, party->is_prototype, party->name, party->index,
+                              party->signature, rule});
+    group->lacks_a_side |= member->lacks_definition || member->lacks_partner;
+    group->is_exposed |= party->is_public;
+    group->has_old_target |= (member->summary->gate_failures & GATE_NEEDS_TARGET) != 0;
+    group->has_old_version |= (member->summary->gate_failures & GATE_NEEDS_VERSION) != 0;
+    group->has_indirect_call |= party->is_prototype || party->is_listed;
+}
+
+Groups link_groups(Arena *arena, Summary *const *summaries, size_t count) {
+    Grouping grouping = {.arena = arena, .members = members_collect(arena, summaries, count)};
+    const Members *members = &grouping.members;
+    grouping.sets = sets_new(arena, members->count);
+    grouping.rule_of = ARENA_ARRAY(arena, NameId, members->count);
+    for (size_t i = 0; i < count; i++)
+        if (summaries[i])
+            for_each_item (bond, &summaries[i]->bonds)
+                sets_join(grouping.sets, members->starts[i] + bond->party, members->starts[i] + bond->other);
+    join_partners(&grouping);
+    join_namesakes(&grouping);
+
+    Groups groups = {0};
+    size_t *group_of = ARENA_ARRAY(arena, size_t, members->count);
+    bool *stated = ARENA_ARRAY(arena, bool, members->count + 1);
+    for (size_t i = 0; i < members->count; i++) {
+        size_t root = sets_find(grouping.sets, i);
+        if (root == i) {
+            group_of[i] = groups.count;
+            VECTOR_PUSH(arena, &groups, (Group){0});
+        }
+        if (members->items[i].party->is_repeat)
+            continue;
+        NameId rule = grouping.rule_of[i];
+        add_member(arena, &groups.items[group_of[root]], &members->items[i],
+                   stated[rule] ? NULL : names_text(&grouping.rules, rule).data);
+        stated[rule] = true;
+    }
+    return groups;
+}

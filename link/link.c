@@ -1,0 +1,147 @@
+#include "link/link.h"
+
+#include "link/checker.h"
+
+static const struct {
+    const char *tie;   /* why the two must agree */
+    const char *place; /* for the note at Bond.location */
+} bond_words[] = {
+    [BOND_DECLARATION] = {"", ""},
+    [BOND_ALIAS] = {"it is an alias of", "the alias is made here"},
+    [BOND_LIST] = {"it is in one list of call targets with", "the list is here"},
+    [BOND_TRACE] = {"its call goes to", "the call is here"},
+};
+
+static Diagnostic *raise_mismatch(Checker *checker, const Bond *bond, const Party *party,
+                                  const Party *other) {
+    Arena *words = checker->words;
+    const char *name = party_text(words, party), *own = abi_text(words, party->abi);
+    const char *other_name = party_text(words, other), *others = abi_text(words, other->abi);
+    Diagnostic *diagnostic;
+    if (bond->kind == BOND_DECLARATION) {
+        const char *what = other->is_defined ? "definition" : "declaration";
+        bool elsewhere = strcmp(party->location.file, other->location.file) != 0;
+        diagnostic = diagnose(checker->diagnostics, DIAGNOSTIC_ABI_MISMATCH, party->location,
+                              "%s has %s here, but its %s%s%s has %s", name, own, what,
+                              elsewhere ? " in " : "", elsewhere ? other->location.file : "", others);
+        note(checker->diagnostics, diagnostic, other->location, "that %s is here", what);
+    } else {
+        diagnostic = diagnose(checker->diagnostics, DIAGNOSTIC_ABI_MISMATCH, party->location,
+                              "%s has %s, but %s %s, which has %s", name, own, bond_words[bond->kind].tie,
+                              other_name, others);
+        note(checker->diagnostics, diagnostic, bond->location, "%s", bond_words[bond->kind].place);
+        note(checker->diagnostics, diagnostic, other->location, "%s is here", other_name);
+    }
+    return diagnostic;
+}
+
+static void check_pair(Checker *checker, const Bond *bond, const Member *member, const Member *other) {
+    if (abi_equals(member->party->abi, other->party->abi))
+        return;
+    Findings *findings = findings_of(checker, member);
+    findings->is_disputed = findings_of(checker, other)->is_disputed = true;
+    if (!findings->of_pair) {
+        size_t errors = checker->diagnostics->errors;
+        Diagnostic *diagnostic = raise_mismatch(checker, bond, member->party, other->party);
+        const Member *pair[] = {other, member};
+        advise(checker->words, checker->diagnostics, diagnostic, &(MemberList){pair, 2, 2});
+        arena_reset(checker->words);
+        findings->of_pair = severity_since(checker, errors);
+    }
+    if (findings->of_pair == SEVERITY_ERROR)
+        checker->at_fault[member->module] = checker->at_fault[other->module] = true;
+}
+
+static void check_bonds(Checker *checker, const Summary *summary, size_t module) {
+    const Member *members = checker->members.items + checker->members.starts[module];
+    for_each_item (bond, &summary->bonds)
+        check_pair(checker, bond, &members[bond->party], &members[bond->other]);
+}
+
+/* Compares each module's view of a public function with its definition. `models` is all NULL, and is left so.
+ */
+static void check_names(Checker *checker, Arena *arena, const Program *program, const Member **models) {
+    const Members *members = &checker->members;
+    MemberList publics = {0};
+    for_each_item (module, program)
+        for (size_t i = members->starts[*module]; i < members->starts[*module + 1]; i++)
+            if (members->items[i].public_name)
+                VECTOR_PUSH(arena, &publics, &members->items[i]);
+    for_each_item (member, &publics) {
+        const Member **model = &models[(*member)->public_name];
+        if (!*model || ((*member)->party->is_defined && !(*model)->party->is_defined))
+            *model = *member;
+    }
+    for_each_item (member, &publics)
+        check_pair(checker, &(Bond){.kind = BOND_DECLARATION}, *member, models[(*member)->public_name]);
+    for_each_item (member, &publics)
+        models[(*member)->public_name] = NULL;
+}
+
+/* What no input has that a rule's choice depends on, or NULL. */
+static const char *missing_side(Arena *arena, const Member *member) {
+    const Party *party = member->party;
+    if (member->lacks_definition && party->origin.by_glob)
+        return "no input defines it";
+    if (!member->lacks_partner || !party->origin.by_rule)
+        return NULL;
+    return arena_format(arena,
+                        party->is_prototype
+                            ? "no input takes the address of a function of signature %s"
+                            : "its address is taken and no input calls through a prototype of "
+                              "signature %s",
+                        party->signature);
+}
+
+static void check_external(Checker *checker, const Member *member) {
+    Arena *words = checker->words;
+    const Party *party = member->party;
+    const char *missing = missing_side(words, member);
+    if (!missing)
+        return;
+    size_t errors = checker->diagnostics->errors;
+    Diagnostic *diagnostic = diagnose(checker->diagnostics, DIAGNOSTIC_ABI_EXTERNAL, party->location,
+                                      "a rule leaves %s with %s, but %s", party_text(words, party),
+                                      abi_text(words, party->abi), missing);
+    note(checker->diagnostics, diagnostic, NOWHERE,
+         "give the other side as an input too; if it is prebuilt, add the rule: %s .abi_preserve keep "
+         ".abi_preserve_control keep",
+         party_rule(words, party, party_pattern(words, party)));
+    checker->at_fault[member->module] |= severity_since(checker, errors) == SEVERITY_ERROR;
+    arena_reset(words);
+}
+
+static bool has_any_contract(Summary *const *summaries, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; summaries[i] && j < summaries[i]->parties.count; j++)
+            if (summaries[i]->parties.items[j].origin.by_rule ||
+                !abi_equals(summaries[i]->parties.items[j].abi, NO_ABI))
+                return true;
+    return false;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the checker
+void link_check(Arena *scratch, Summary *const *summaries, size_t count, Diagnostics *diagnostics,
+                bool *at_fault) {
+    if (!has_any_contract(summaries, count))
+        return;
+    Checker checker = {.words = arena_child(scratch),
+                       .diagnostics = diagnostics,
+                       .members = members_collect(scratch, summaries, count),
+                       .at_fault = at_fault};
+    checker.findings = ARENA_ARRAY(scratch, Findings, checker.members.count);
+    for (size_t i = 0; i < count; i++)
+        if (summaries[i])
+            check_bonds(&checker, summaries[i], i);
+
+    const Member **models = ARENA_ARRAY(scratch, const Member *, names_count(&checker.members.names) + 1);
+    Programs programs = link_programs(scratch, summaries, count);
+    Arena *tables = arena_child(scratch);
+    for_each_item (program, &programs) {
+        check_names(&checker, tables, program, models);
+        check_signatures(&checker, tables, program);
+        arena_reset(tables);
+    }
+    for_each_item (member, &checker.members)
+        check_external(&checker, member);
+}

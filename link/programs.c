@@ -1,0 +1,134 @@
+#include "link/programs.h"
+
+#include "link/party.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    size_t index;
+    Target target;
+    VECTOR(NameId) rivalries; /* its strong names that another module defines too */
+    uint64_t programs;        /* those that hold it, as bits */
+    bool had_turn;            /* for the present target */
+    bool chosen;              /* for the present program */
+} Input;
+
+typedef struct {
+    Arena *arena;
+    Input *items; /* in the order of the summaries */
+    size_t count;
+    Input **newest_first;
+    /* For each strong name: the module that has it in the present program. */
+    const Input **holders;
+    size_t name_count;
+    Programs programs;
+} Inputs;
+
+static int target_rank(Target target) {
+    return target.number * 4 + (target.suffix == 'a' ? 2 : target.suffix == 'f');
+}
+
+static int compare_newest_first(const void *left, const void *right) {
+    const Input *a = *(Input *const *)left, *b = *(Input *const *)right;
+    int difference = target_rank(b->target) - target_rank(a->target);
+    return difference ? difference : (a->index > b->index) - (a->index < b->index);
+}
+
+static Text hash_key(const uint64_t *hash) {
+    return (Text){(const char *)hash, sizeof *hash};
+}
+
+static void find_rivalries(Inputs *inputs, Summary *const *summaries) {
+    NameTable defined = {0}, contested = {0};
+    for_each_item (input, inputs) {
+        for_each_item (hash, &summaries[input->index]->strong_names) {
+            size_t known = names_count(&defined);
+            if (names_intern(inputs->arena, &defined, hash_key(hash)) <= known)
+                names_intern(inputs->arena, &contested, hash_key(hash));
+        }
+    }
+    for_each_item (input, inputs) {
+        for_each_item (hash, &summaries[input->index]->strong_names) {
+            NameId name = names_find(&contested, hash_key(hash));
+            if (name)
+                VECTOR_PUSH(inputs->arena, &input->rivalries, name);
+        }
+    }
+    inputs->name_count = names_count(&contested) + 1;
+    inputs->holders = ARENA_ARRAY(inputs->arena, const Input *, inputs->name_count);
+}
+
+/* Takes the module into the present program, unless it does not run there or a rival is in. */
+static void consider(Inputs *inputs, Input *input, Target gpu) {
+    input->chosen =
+        input->rivalries.count ? target_runs_on(input->target, gpu) : input->target.number <= gpu.number;
+    for_each_item (name, &input->rivalries)
+        input->chosen &= !inputs->holders[*name];
+    for (size_t i = 0; input->chosen && i < input->rivalries.count; i++)
+        inputs->holders[input->rivalries.items[i]] = input;
+}
+
+/* The nearest come first; among equals, those that have not had their turn. */
+static void choose(Inputs *inputs, Target gpu) {
+    memset(inputs->holders, 0, inputs->name_count * sizeof *inputs->holders);
+    for (size_t start = 0, end = 0; start < inputs->count; start = end) {
+        Target target = inputs->newest_first[start]->target;
+        for (; end < inputs->count && target_equals(inputs->newest_first[end]->target, target); end++)
+            if (!inputs->newest_first[end]->had_turn)
+                consider(inputs, inputs->newest_first[end], gpu);
+        for (size_t i = start; i < end; i++)
+            if (inputs->newest_first[i]->had_turn)
+                consider(inputs, inputs->newest_first[i], gpu);
+    }
+}
+
+/* Records the chosen modules, unless one program holds them all. False if each has had its turn. */
+static bool record(Inputs *inputs) {
+    uint64_t common = UINT64_MAX;
+    bool fresh = false;
+    for_each_item (input, inputs) {
+        common &= input->chosen ? input->programs : UINT64_MAX;
+        fresh |= input->chosen && !input->had_turn;
+        input->had_turn |= input->chosen;
+    }
+    if (common || !fresh)
+        return fresh;
+    Program program = {0};
+    for_each_item (input, inputs) {
+        if (input->chosen) {
+            input->programs |= (uint64_t)1 << inputs->programs.count;
+            VECTOR_PUSH(inputs->arena, &program, input->index);
+        }
+    }
+    VECTOR_PUSH(inputs->arena, &inputs->programs, program);
+    return true;
+}
+
+static void add_programs_for(Inputs *inputs, Target gpu) {
+    for_each_item (input, inputs)
+        input->had_turn = false;
+    for (bool fresh = true; fresh && inputs->programs.count < MAX_PROGRAMS; fresh = record(inputs))
+        choose(inputs, gpu);
+}
+
+Programs link_programs(Arena *arena, Summary *const *summaries, size_t count) {
+    Inputs inputs = {.arena = arena,
+                     .items = ARENA_ARRAY(arena, Input, count),
+                     .newest_first = ARENA_ARRAY(arena, Input *, count + 1)};
+    for (size_t i = 0; i < count; i++) {
+        if (!summaries[i])
+            continue;
+        inputs.items[inputs.count] = (Input){.index = i, .target = summaries[i]->target};
+        inputs.newest_first[inputs.count] = &inputs.items[inputs.count];
+        inputs.count++;
+    }
+    qsort(inputs.newest_first, inputs.count, sizeof *inputs.newest_first, compare_newest_first);
+    find_rivalries(&inputs, summaries);
+    for (size_t i = 0; i < inputs.count; i++)
+        if (!i || !target_equals(inputs.newest_first[i]->target, inputs.newest_first[i - 1]->target))
+            add_programs_for(&inputs, inputs.newest_first[i]->target);
+    for_each_item (input, &inputs)
+        if (!input->programs)
+            VECTOR_PUSH(arena, &inputs.programs, (Program){&input->index, 1, 1});
+    return inputs.programs;
+}
