@@ -42,9 +42,27 @@ static bool target_passes(Gate gate, Version version, Target target) {
 }
 
 unsigned gate_failures(Gate gate, Version version, Target target) {
+    if (gate.waived_from && target.number >= gate.waived_from)
+        return 0;
     bool withdrawn = gate.withdrawn && version >= gate.withdrawn && target.number >= gate.kept_below;
     return (version < gate.version ? GATE_NEEDS_VERSION : 0) |
            (target_passes(gate, version, target) ? 0 : GATE_NEEDS_TARGET) | (withdrawn ? GATE_WITHDRAWN : 0);
+}
+
+bool gate_is_open(Gate gate) {
+    return !gate.version && !gate.sm && !gate.only && !gate.withdrawn;
+}
+
+bool gate_covers(Gate strong, Gate weak) {
+    if (strong.version < weak.version || (strong.disputed && !weak.disputed))
+        return false;
+    if (strong.waived_from && strong.waived_from != weak.waived_from)
+        return false;
+    if (weak.withdrawn && (strong.withdrawn != weak.withdrawn || strong.kept_below > weak.kept_below))
+        return false;
+    if (weak.only)
+        return strong.only && set_includes(weak.only, strong.only);
+    return (strong.only ? set_lowest_number(strong.only) : strong.sm) >= weak.sm;
 }
 
 const char *gate_targets_text(Arena *arena, Gate gate) {
@@ -65,13 +83,34 @@ const char *gate_targets_text(Arena *arena, Gate gate) {
 
 // clang-format off
 static const Gate directive_gates[DIRECTIVE_COUNT] = {
+    [DIRECTIVE_ADDRESS_SIZE]         = {SINCE(2, 3)},
+    [DIRECTIVE_SECTION]              = {SINCE(2, 0)},
+    [DIRECTIVE_PRAGMA]               = {SINCE(2, 0)},
+    [DIRECTIVE_ALIAS]                = {SINCE(6, 3), SM(30)},
+    [DIRECTIVE_CALLPROTOTYPE]        = {SINCE(2, 1), SM(20)},
+    [DIRECTIVE_CALLTARGETS]          = {SINCE(2, 1), SM(20)},
+    [DIRECTIVE_BRANCHTARGETS]        = {SINCE(5, 1), SM(30)},
+    [DIRECTIVE_WEAK]                 = {SINCE(3, 1)},
+    [DIRECTIVE_COMMON]               = {SINCE(5, 0)},
+    [DIRECTIVE_TEX]                  = {WITHDRAWN(1, 5)},
+    [DIRECTIVE_PTR]                  = {SINCE(2, 2)},
+    [DIRECTIVE_B128]                 = {SINCE(8, 3), SM(70)},
+    [DIRECTIVE_F16X2]                = {SINCE(4, 2), SM(53)},
+    [DIRECTIVE_TEXREF]               = {SINCE(1, 5)},
+    [DIRECTIVE_SAMPLERREF]           = {SINCE(1, 5)},
+    [DIRECTIVE_SURFREF]              = {SINCE(1, 5)},
+    [DIRECTIVE_NORETURN]             = {SINCE(6, 4), SM(30)},
     [DIRECTIVE_ABI_PRESERVE]         = {SINCE(9, 0), SM(80)},
     [DIRECTIVE_ABI_PRESERVE_CONTROL] = {SINCE(9, 0), SM(80)},
-    [DIRECTIVE_BLOCKSARECLUSTERS]    = {SINCE(9, 0), SM(90)},
+    [DIRECTIVE_MAXNREG]              = {SINCE(1, 3)},
+    [DIRECTIVE_MAXNTID]              = {SINCE(1, 3)},
+    [DIRECTIVE_REQNTID]              = {SINCE(2, 1)},
+    [DIRECTIVE_MINNCTAPERSM]         = {SINCE(2, 0)},
+    [DIRECTIVE_MAXNCTAPERSM]         = {SINCE(1, 3), WITHDRAWN(2, 1)},
     [DIRECTIVE_EXPLICITCLUSTER]      = {SINCE(7, 8), SM(90)},
     [DIRECTIVE_MAXCLUSTERRANK]       = {SINCE(7, 8), SM(90)},
     [DIRECTIVE_REQNCTAPERCLUSTER]    = {SINCE(7, 8), SM(90)},
-    [DIRECTIVE_NORETURN]             = {SINCE(6, 4), SM(30)},
+    [DIRECTIVE_BLOCKSARECLUSTERS]    = {SINCE(9, 0), SM(90)},
 };
 // clang-format on
 

@@ -24,11 +24,13 @@ enum {
 
 /* All zeros is open to every header. */
 typedef struct {
-    uint16_t version;    /* the lowest */
-    uint16_t sm;         /* the lowest target */
-    TargetSet only;      /* if not empty, the only targets */
-    uint16_t withdrawn;  /* the first version without it, */
-    uint16_t kept_below; /* except on targets below this one */
+    uint16_t version;     /* the lowest */
+    uint16_t sm;          /* the lowest target */
+    TargetSet only;       /* if not empty, the only targets */
+    uint16_t withdrawn;   /* the first version without it, */
+    uint16_t kept_below;  /* except on targets below this one */
+    uint16_t waived_from; /* the lowest target that the gate does not concern */
+    bool disputed;        /* some releases of ptxas do not enforce it */
 } Gate;
 
 /* For tables: {SINCE(7, 8), SM(90)}, {SINCE(8, 0), ONLY(SM_90A)}, {WITHDRAWN(6, 4), FROM_SM(70)}. */
@@ -37,12 +39,17 @@ typedef struct {
 #define ONLY(targets) .only = (targets)
 #define WITHDRAWN(major, minor) .withdrawn = PTX(major, minor)
 #define FROM_SM(number) .kept_below = (number)
+#define BELOW_SM(number) .waived_from = (number)
+#define DISPUTED .disputed = true
 
 /* The ways in which a header can fail a gate, as bits. */
 enum { GATE_NEEDS_VERSION = 1, GATE_NEEDS_TARGET = 2, GATE_WITHDRAWN = 4 };
 
 /* 0 if the header passes. A header newer than this release gets the benefit of any doubt. */
 unsigned gate_failures(Gate gate, Version version, Target target);
+bool gate_is_open(Gate gate);
+/* Whether `strong` refuses every header that `weak` does, so that there is no need to mention `weak`. */
+bool gate_covers(Gate strong, Gate weak);
 /* "sm_80 or higher", "sm_90a", or "sm_100f, sm_110f or sm_120a". */
 const char *gate_targets_text(Arena *arena, Gate gate);
 

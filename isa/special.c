@@ -35,7 +35,7 @@ static const SpecialRegister special_registers[] = {
     {"%pm#",                        {SINCE(1, 3)},         OTHER, .count = 4},
     {"%pm#",                        {SINCE(3, 0), SM(20)}, OTHER, .count = 8},
     {"%pm#_64",                     {SINCE(4, 0), SM(50)}, OTHER, .count = 8},
-    {"%envreg#",                    {SINCE(2, 1)},         OTHER, .count = 32},
+    {"%envreg#",                    OTHER, .count = 32},
     {"%reserved_smem_offset_begin", {SINCE(7, 6), SM(80)}, OTHER},
     {"%reserved_smem_offset_end",   {SINCE(7, 6), SM(80)}, OTHER},
     {"%reserved_smem_offset_cap",   {SINCE(7, 6), SM(80)}, OTHER},
@@ -59,7 +59,7 @@ static bool is_spelt(const SpecialRegister *row, Text name) {
         unsigned number = 0;
         while (next < end && *next >= '0' && *next <= '9' && number < row->count)
             number = number * 10 + (unsigned)(*next++ - '0');
-        if (next == digits || number >= row->count)
+        if (next == digits || number >= row->count || (*digits == '0' && next > digits + 1))
             return false;
     }
     return next == end;

@@ -1,7 +1,53 @@
 #include "rewrite/requirements.h"
 
+#include "rewrite/features.h"
+
+static Reason reason_of(const Feature *feature) {
+    return (Reason){feature->name, feature->span};
+}
+
+static void find_version(const Features *features, Requirements *needs) {
+    needs->version = 0;
+    for_each_item (feature, &features->used) {
+        for_each_item (target, &features->targets) {
+            if (gate_failures(feature->gate, needs->version, *target) & GATE_NEEDS_VERSION) {
+                needs->version = feature->gate.version;
+                needs->version_reason = reason_of(feature);
+            }
+        }
+    }
+}
+
+/* The first feature that the target lacks, or NULL. */
+static const Feature *first_lacking(const Features *features, Target target) {
+    for_each_item (feature, &features->used)
+        if (gate_failures(feature->gate, newest_version(), target) & GATE_NEEDS_TARGET)
+            return feature;
+    return NULL;
+}
+
+/* The reason is whatever rules out the last target before the one that will do. */
+static void find_target(const Features *features, Requirements *needs) {
+    Reason reason = {0};
+    for (size_t i = 0; known_target(i).number; i++) {
+        const Feature *lacking = first_lacking(features, known_target(i));
+        if (!lacking) {
+            needs->target = known_target(i);
+            needs->target_reason = reason;
+            return;
+        }
+        reason = reason_of(lacking);
+    }
+}
+
 Requirements module_requirements(Arena *arena, Module *module, const Symbols *symbols) {
-    (void)arena, (void)symbols;
-    Reason unknown = {"the module's contents", module->top.items[0].span};
-    return (Requirements){.version = module->version, .target = module->target, .unknown = unknown};
+    Features features = features_collect(arena, module, symbols, FEATURES_ALL);
+    Requirements needs = {.version = module->version, .target = module->target};
+    if (features.unknown) {
+        needs.unknown = (Reason){features.unknown, features.unknown_span};
+        return needs;
+    }
+    find_version(&features, &needs);
+    find_target(&features, &needs);
+    return needs;
 }

@@ -12,15 +12,18 @@ FOLDER = Path(__file__).parent
 
 PRELUDE = (
     '.file 1 "probe"\n'
-    ".section .debug_str { .b8 0 }\n"
     ".global .b32 array[4];\n"
-    ".global .texref texture;\n"
-    ".global .surfref surface;\n"
     ".func function { ret; }\n"
     ".entry kernel { ret; }\n"
     ".entry probes {\n"
     ".reg .pred p, p2; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .f32 f; .reg .b64 d;"
 ).splitlines()
+
+# These are gated themselves, so each is left out below the version that it needs.
+LATER_PRELUDE = {
+    ".global .texref texture; .global .surfref surface;": "1.5",
+    ".section .debug_str { .b8 0 }": "2.0",
+}
 
 # How ptxas words a refusal that another header would mend.
 GATE_MESSAGE = re.compile(
@@ -67,8 +70,9 @@ def all_probes() -> list[Probe]:
 
 def module_of(header: Header, probes: Sequence[Probe]) -> tuple[str, dict[int, Probe]]:
     """One module that holds all the probes, and the probe on each line."""
-    items: list[str | Probe] = [f".version {header.version}", f".target {header.target}", *PRELUDE]
-    items += [*(p for p in probes if p.in_body), "}", *(p for p in probes if not p.in_body)]
+    items: list[str | Probe] = [f".version {header.version}", f".target {header.target}"]
+    items += [line for line, since in LATER_PRELUDE.items() if float(header.version) >= float(since)]
+    items += [*PRELUDE, *(p for p in probes if p.in_body), "}", *(p for p in probes if not p.in_body)]
     text = "".join(f"{item.text if isinstance(item, Probe) else item}\n" for item in items)
     return text, {line: item for line, item in enumerate(items, 1) if isinstance(item, Probe)}
 
@@ -89,7 +93,7 @@ class Ptxas:
 
     def errors(self, text: str, target: str) -> list[tuple[int, str]]:
         """Each error's line (0 if it has none) and message."""
-        command = [self.path, f"-arch={self.architecture(target)}", "-c", "-"]
+        command = [self.path, f"-arch={self.architecture(target)}", "-"]
         result = subprocess.run(command, input=text, capture_output=True, text=True, errors="replace")
         found = re.findall(r"^ptxas(?: .*, line (\d+);)? (?:error|fatal) *: (.*)", result.stderr, re.M)
         errors = [(int(line or 0), message) for line, message in found if "aborted due" not in message]
