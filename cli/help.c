@@ -29,7 +29,7 @@ Text help_for_program(Arena *arena) {
     return buffer_text(arena, &help);
 }
 
-static const char *synopsis_of(Arena *arena, const Option *option) {
+const char *help_for_option(Arena *arena, const Option *option) {
     Buffer synopsis = {0};
     if (option->letter)
         buffer_format(arena, &synopsis, "-%c%s", option->letter, option->name ? ", " : "");
@@ -55,8 +55,8 @@ Text help_for_command(Arena *arena, const Command *command) {
     buffer_append(arena, &help, TEXT("\nOptions:\n"));
     for (size_t i = 0; i < option_count; i++)
         if (options[i].commands & command->bit)
-            buffer_format(arena, &help, "  %-*s %s\n", OPTION_COLUMNS - 3, synopsis_of(arena, &options[i]),
-                          options[i].help);
+            buffer_format(arena, &help, "  %-*s %s\n", OPTION_COLUMNS - 3,
+                          help_for_option(arena, &options[i]), options[i].help);
     buffer_append(arena, &help, TEXT("\nExample:\n"));
     append_lines(arena, &help, "  ", command->example);
     return buffer_text(arena, &help);

@@ -5,10 +5,6 @@
 #include "cli/stand_in.h"
 #include "driver/transaction.h"
 
-const Command *const commands[] = {&command_rewrite, &command_check,   &command_fmt,
-                                   &command_info,    &command_verify,  &command_tune,
-                                   &command_wrap,    &command_extract, NULL};
-
 typedef struct {
     Arena arena;
     int count;
