@@ -2,8 +2,8 @@
 # make lint-c C_FILES="a.c a.h"      checks only those
 # make format                        rewrites the C files in the project's format
 
-C_FILES := $(shell find $(wildcard $(LIBRARY_FOLDERS) $(PROGRAM_FOLDERS) include examples tests scripts) -name '*.[ch]')
-scripts_in = $(shell grep -rlsE '^\#!.*\b($(1))\b' scripts .ci --exclude-dir=__pycache__)
+C_FILES := $(shell find $(wildcard $(LIBRARY_FOLDERS) $(PROGRAM_FOLDERS) include examples packaging tests scripts) -name '*.[ch]')
+scripts_in = $(shell grep -rlsE '^\#!.*\b($(1))\b' scripts packaging .ci --exclude-dir=__pycache__)
 
 .PHONY: lint lint-c lint-scripts format
 
