@@ -10,7 +10,7 @@ BUILD ?= build$(if $(VARIANT),/$(VARIANT))
 LIBRARY_FOLDERS := base isa tree lexer parser contract link rewrite emit api
 PROGRAM_FOLDERS := binary system toolchain driver cli
 
-variant_ := -O2 -g -flto
+variant_ := -O2 -g -flto=auto
 variant_debug := -O0 -g
 variant_asan := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_SEPARATE_BLOCKS
 variant_tsan := -O1 -g -fsanitize=thread

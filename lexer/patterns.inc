@@ -15,7 +15,7 @@
     // %pm0 to %pm7 are special registers.
     register = "%" ([a-z] | [a-oq-z][a-z] | "p" [a-ln-z]) digit+;
 
-    integer  = (digit+ | '0x' hex+ | '0b' [01]+) "U"?;
+    integer  = ([1-9] digit* | "0" [0-7]* | '0x' hex+ | '0b' [01]+) "U"?;
     exponent = 'e' [+-]? digit+;
     float    = (digit+ "." digit* | "." digit+) exponent? | digit+ exponent | '0f' hex{8} | '0d' hex{16};
 

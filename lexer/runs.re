@@ -17,8 +17,8 @@ static inline Cursor number_end(Cursor cursor) {
 static inline Cursor data_line_end(Cursor cursor) {
     Cursor marker;
     /*!re2c
-    (".b8" | ".b32" | ".b64") [ \t]+ digit+ ("," [ \t]* digit+)* { return cursor; }
-    *                                                            { return NULL; }
+    (".b8" | ".b32" | ".b64") [ \t]+ integer ("," [ \t]* integer)* { return cursor; }
+    *                                                              { return NULL; }
     */
 }
 

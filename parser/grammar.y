@@ -58,7 +58,6 @@ module: %empty | module item ;
 item
     : VERSION version                       { add_directive(parser, $1, $2); }
     | ADDRESS_SIZE integer                  { add_directive(parser, $1, $2); }
-    | FILE file                             { add_directive(parser, $1, $2); }
     | ALIAS identifier ',' identifier ';'   { add_directive(parser, $1, $5); }
     | anywhere
     | signature %prec BARE_DECLARATION      { end_declaration(parser, $1.span.end, $1.span.end); }
@@ -70,6 +69,7 @@ item
 
 anywhere
     : TARGET identifiers                    { add_directive(parser, $1, $2); }
+    | FILE file                             { add_directive(parser, $1, $2); }
     | LOC location                          { add_directive(parser, $1, $2); }
     | pragma
     | unknown

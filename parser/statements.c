@@ -125,8 +125,11 @@ void begin_prototype(Parser *parser, Phrase word) {
 }
 
 void name_function(Parser *parser, Phrase name) {
-    if (parser->function->kind == FUNCTION_PROTOTYPE)
+    if (parser->function->kind == FUNCTION_PROTOTYPE) {
+        if (!text_is(parser_text(parser, name.span), "_"))
+            syntax_error(parser, name.span, "a prototype has '_' in place of a function's name");
         return;
+    }
     parser->function->name = intern_phrase(parser, name);
     parser->function->name_span = name.span;
 }
