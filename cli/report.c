@@ -1,6 +1,7 @@
 #include "cli/report.h"
 
 #include "driver/transaction.h"
+#include "system/file.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -23,7 +24,7 @@ bool holds_code(const char *path) {
 }
 
 static bool is_stdout(const char *path) {
-    return path && !strcmp(path, "-");
+    return path && path_is_standard_output(path);
 }
 
 bool reports_use_stdout(const Invocation *invocation) {
@@ -34,20 +35,12 @@ const char *verdict_name(Status status) {
     return status == STATUS_OK ? "passed" : status == STATUS_ERRORS ? "failed" : "unchecked";
 }
 
-static bool names_file(const char *path, const struct stat *file) {
-    struct stat other;
-    return !stat(path, &other) && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
 static bool was_read(const Invocation *invocation, const Batch *batch, const char *path) {
-    struct stat file;
-    if (stat(path, &file) || !S_ISREG(file.st_mode))
-        return false;
     for_each_item (input, &batch->inputs.files)
-        if (names_file(input->path, &file))
+        if (paths_are_same_file(input->path, path))
             return true;
     for_each_item (contract, &invocation->contracts)
-        if (names_file(*contract, &file))
+        if (paths_are_same_file(*contract, path))
             return true;
     return false;
 }

@@ -153,6 +153,12 @@ static void report_abnormal_end(Reporter *reporter, const Assembly *assembly, Di
              assembly->transcript.other_lines.items[i]);
 }
 
+void diagnose_no_files(Diagnostics *diagnostics, Location location, const char *tool, int error) {
+    diagnose(diagnostics, DIAGNOSTIC_SYSTEM, location,
+             "cannot keep files for %s in %s: %s; set $TMPDIR to a folder with room", tool, temporary_root(),
+             strerror(error));
+}
+
 static void report_failure(Reporter *reporter, const Assembly *assembly) {
     Diagnostics *diagnostics = reporter->diagnostics;
     Location location = whole_subject(reporter->subject);
@@ -176,9 +182,7 @@ static void report_failure(Reporter *reporter, const Assembly *assembly) {
         report_abnormal_end(reporter, assembly, DIAGNOSTIC_UNCHECKED, "name another with --ptxas");
         break;
     case ASSEMBLY_NO_FILES:
-        diagnose(diagnostics, DIAGNOSTIC_SYSTEM, location,
-                 "cannot keep files for %s in %s: %s; set $TMPDIR to a folder with room",
-                 reporter->subject->tool, temporary_root(), strerror(assembly->process.code));
+        diagnose_no_files(diagnostics, location, reporter->subject->tool, assembly->process.code);
         break;
     default:
         report_errors(reporter, &assembly->transcript, DIAGNOSTIC_PTXAS);

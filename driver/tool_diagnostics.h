@@ -17,5 +17,7 @@ typedef struct {
  * includes an error, which no -W flag turns off. */
 void diagnose_assembly(Arena *scratch, const Assembly *assembly, const ToolSubject *subject,
                        Diagnostics *diagnostics);
+/* A temporary file or folder failed with the errno value `error`. */
+void diagnose_no_files(Diagnostics *diagnostics, Location location, const char *tool, int error);
 
 #endif

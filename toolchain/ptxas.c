@@ -17,6 +17,7 @@ static const struct {
     {"Unsupported .version", ASSEMBLY_UNSUPPORTED},
     {"Unsupported .target", ASSEMBLY_UNSUPPORTED},
     {"32-Bit compilation is no longer supported", ASSEMBLY_UNSUPPORTED},
+    {"32-Bit ABI (--machine 32", ASSEMBLY_UNSUPPORTED},
     {"Unknown option", ASSEMBLY_MISUSED},
     {"is not defined for option", ASSEMBLY_MISUSED},
     {"argument expected after", ASSEMBLY_MISUSED},
@@ -129,7 +130,7 @@ static const char **arguments_for(const Assembling *work, const char *input, con
     const char **arguments =
         ARENA_ARRAY(work->arena, const char *, COUNT_OF(own) + request->argument_count + 3);
     const char **next = mempcpy(arguments, own, sizeof own);
-    if (request->relocatable)
+    if (work->assembly.relocatable)
         *next++ = "-c";
     if (request->debug)
         *next++ = "-g";
@@ -167,6 +168,14 @@ static bool check_file(Assembly *assembly, int error) {
     return !error;
 }
 
+static void read_cubin(Assembling *work, const char *path) {
+    Assembly *assembly = &work->assembly;
+    bool has_figures = assembly->relocatable && assembly->transcript.usage.count;
+    if ((has_figures || work->request->wants_cubin) &&
+        check_file(assembly, file_read(work->arena, path, PTRDIFF_MAX, &assembly->cubin)))
+        usage_read_cubin(&assembly->transcript.usage, assembly->cubin);
+}
+
 static void assemble_in(const char *folder, void *context) {
     Assembling *work = context;
     const AssemblyRequest *request = work->request;
@@ -180,12 +189,18 @@ static void assemble_in(const char *folder, void *context) {
     run_once(work, input, output);
     if (request->may_lift && transcript_find(&assembly->transcript, lacks_architecture) && lift(work))
         run_once(work, input, output);
-    if (assembly->outcome == ASSEMBLY_ACCEPTED && request->wants_cubin)
-        check_file(assembly, file_read(work->arena, output, PTRDIFF_MAX, &assembly->cubin));
+    if (request->may_relocate && !assembly->relocatable &&
+        transcript_find(&assembly->transcript, "Unresolved extern")) {
+        assembly->relocatable = true;
+        run_once(work, input, output);
+    }
+    if (assembly->outcome == ASSEMBLY_ACCEPTED)
+        read_cubin(work, output);
 }
 
 Assembly ptxas_assemble(Arena *arena, Ptxas *ptxas, const AssemblyRequest *request) {
-    Assembling work = {arena, ptxas, request, {.architecture = request->architecture}};
+    Assembling work = {
+        arena, ptxas, request, {.architecture = request->architecture, .relocatable = request->relocatable}};
     check_file(&work.assembly, with_temporary_folder(arena, assemble_in, &work));
     return work.assembly;
 }

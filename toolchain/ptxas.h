@@ -34,6 +34,7 @@ typedef struct {
     bool may_lift;       /* if this ptxas lacks the architecture, take its lowest that will do */
     bool front_end_only; /* -arch=compute_NN */
     bool relocatable;    /* -c */
+    bool may_relocate;   /* add -c if ptxas finds that something is defined elsewhere */
     bool debug;          /* -g */
     bool wants_cubin;
     const char *const *arguments; /* further ones */
@@ -56,6 +57,7 @@ typedef enum {
 typedef struct {
     AssemblyOutcome outcome;
     Target architecture; /* after any lifting */
+    bool relocatable;
     ProcessResult process;
     Transcript transcript; /* -v is always given */
     Text cubin;

@@ -124,6 +124,8 @@ Transcript transcript_read(Arena *arena, Text output, const char *input) {
     char *rest = arena_string(arena, output);
     for (char *line; (line = strsep(&rest, "\r\n"));)
         read_line(&reader, line);
+    /* Without -c, a function is compiled, and listed, once for each kernel that reaches it. */
+    usage_settle(&reader.transcript.usage);
     return reader.transcript;
 }
 

@@ -3,24 +3,13 @@
 #define TOOLCHAIN_TRANSCRIPT_H
 
 #include "base/diagnostic.h"
+#include "toolchain/usage.h"
 
 typedef struct {
     Severity severity; /* of an `info` line, SEVERITY_REMARK */
     uint32_t line;     /* in the text that was assembled; 0 if it names none */
     const char *text;
 } ToolMessage;
-
-/* All but `registers` are bytes. */
-typedef enum { FIGURE_REGISTERS, FIGURE_SPILL_STORES, FIGURE_SPILL_LOADS, FIGURE_STACK, FIGURE_COUNT } Figure;
-
-typedef struct {
-    const char *name;
-    bool is_kernel; /* ptxas counts registers only for a kernel, with all that it calls */
-    uint32_t figures[FIGURE_COUNT];
-} FunctionUsage;
-
-/* Without -c, a function is compiled, and listed, once for each kernel that reaches it. */
-typedef VECTOR(FunctionUsage) Usage;
 
 typedef struct {
     VECTOR(ToolMessage) messages;

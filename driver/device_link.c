@@ -1,0 +1,96 @@
+#include "driver/device_link.h"
+
+#include "driver/tool_diagnostics.h"
+#include "system/file.h"
+#include "toolchain/locate.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+static const char *cubin_path(Arena *arena, const DeviceLink *link, size_t job, size_t run) {
+    return arena_format(arena, "%s/%zu.%zu.cubin", link->folder, job, run);
+}
+
+void device_link_keep(const DeviceLink *link, Job *job, size_t run, Text cubin) {
+    int error = file_write(cubin_path(job->arena, link, job->index, run), cubin);
+    if (error)
+        diagnose_no_files(&job->diagnostics, IN_FILE(job->unit->name), "nvlink", error);
+}
+
+/* As nvcc does, offer the device runtime, which a kernel that launches kernels needs. */
+static void add_runtime(Arena *arena, Strings *arguments, const char *nvlink) {
+    char real[PATH_MAX];
+    if (!realpath(nvlink, real))
+        return;
+    *strrchr(real, '/') = '\0';
+    VECTOR_PUSH(arena, arguments, arena_format(arena, "-L%s/../lib64", real));
+    VECTOR_PUSH(arena, arguments, arena_format(arena, "-L%s/../lib", real));
+    VECTOR_PUSH(arena, arguments, "-lcudadevrt");
+}
+
+static const char **arguments_for(const DeviceLink *link, const Batch *batch, const char *nvlink, size_t run,
+                                  Target architecture) {
+    Arena *arena = batch->arena;
+    Strings arguments = {0};
+    VECTOR_PUSH(arena, &arguments, nvlink);
+    VECTOR_PUSH(arena, &arguments, arena_format(arena, "-arch=%s", target_name(architecture).text));
+    VECTOR_PUSH(arena, &arguments, arena_format(arena, "--output-file=%s/linked.cubin", link->folder));
+    for (size_t i = 0; i < batch->units.count; i++)
+        VECTOR_PUSH(arena, &arguments, cubin_path(arena, link, i, run));
+    add_runtime(arena, &arguments, nvlink);
+    VECTOR_PUSH(arena, &arguments, NULL);
+    return arguments.items;
+}
+
+/* Puts the modules' names in place of their cubins'. */
+static void name_modules(const DeviceLink *link, Batch *batch, ToolMessage *message) {
+    const char *prefix = arena_format(batch->arena, "%s/", link->folder);
+    const char *rest = message->text;
+    Buffer named = {0};
+    for (const char *path; (path = strstr(rest, prefix));) {
+        char *end;
+        size_t index = strtoul(path + strlen(prefix), &end, 10);
+        const char *suffix = strstr(end, ".cubin");
+        if (*end != '.' || !suffix || index >= batch->units.count)
+            break;
+        buffer_format(batch->arena, &named, "%.*s%s", (int)(path - rest), rest,
+                      batch->units.items[index].name);
+        batch->jobs[index].link_fault |= message->severity == SEVERITY_ERROR;
+        rest = suffix + strlen(".cubin");
+    }
+    buffer_append(batch->arena, &named, text_of(rest));
+    message->text = buffer_text(batch->arena, &named).data;
+}
+
+/* When nvlink names no module, none can be said to have passed. */
+static void blame_all(Batch *batch, Status status) {
+    for (size_t i = 0; i < batch->units.count; i++)
+        if (batch->jobs[i].link_fault)
+            return;
+    for (size_t i = 0; i < batch->units.count; i++)
+        batch->jobs[i].diagnostics.status = status_merge(batch->jobs[i].diagnostics.status, status);
+}
+
+void device_link(const DeviceLink *link, Batch *batch, size_t run, Target architecture) {
+    Arena *arena = batch->arena;
+    const char *tool = arena_format(arena, "nvlink for %s", target_name(architecture).text);
+    const char *nvlink = locate_beside(arena, link->ptxas, "nvlink");
+    if (nvlink) {
+        Assembly result = {.architecture = architecture};
+        result.process = process_run(
+            arena, &(ProcessRequest){.arguments = arguments_for(link, batch, nvlink, run, architecture),
+                                     .input = "/dev/null",
+                                     .captured = CAPTURE_BOTH,
+                                     .time_limit = link->time_limit});
+        result.transcript = transcript_read(arena, result.process.output, NULL);
+        result.outcome = assembly_outcome(&result.process, &result.transcript);
+        for_each_item (message, &result.transcript.messages)
+            name_modules(link, batch, message);
+        diagnose_assembly(arena, &result, &(ToolSubject){.tool = tool}, batch->diagnostics);
+    } else {
+        diagnose(batch->diagnostics, DIAGNOSTIC_UNCHECKED, NOWHERE,
+                 "found no %s beside %s, on PATH or in $CUDA_HOME/bin; install it, or leave out --link", tool,
+                 link->ptxas);
+    }
+    blame_all(batch, batch->diagnostics->status);
+}

@@ -1,0 +1,120 @@
+#include "driver/verify.h"
+
+#include "driver/device_link.h"
+#include "emit/diff.h"
+#include "system/temporary.h"
+
+typedef struct {
+    Verification settings;
+    Batch *batch;
+    DeviceLink link;
+} Verifier;
+
+/* The input as it came, with its own header. */
+static Prepared prepare_input(const Assembler *assembler, Job *job) {
+    Module *module = pipeline_parse(job->arena, job->unit->name, job->text, &job->diagnostics);
+    return assembler_prepare(job->arena, assembler, module, symbols_collect(job->arena, module));
+}
+
+static void compare_with_input(const Assembler *assembler, Job *job, Verified *verified) {
+    Prepared input = job->changed ? prepare_input(assembler, job) : (Prepared){0};
+    for (size_t run = 0; run < verified->trials.count; run++) {
+        Trial *trial = &verified->trials.items[run];
+        if (trial->outcome != ASSEMBLY_ACCEPTED)
+            continue;
+        Assembly before = {.outcome = ASSEMBLY_ACCEPTED, .transcript.usage = trial->usage};
+        if (job->changed)
+            before = assembler_run(job->arena, assembler, &input, run);
+        trial->has_before = before.outcome == ASSEMBLY_ACCEPTED;
+        trial->before = usage_copy(&job->kept, &before.transcript.usage);
+    }
+}
+
+static Trial judge(const Verifier *verifier, Job *job, const Assembly *assembly, size_t run) {
+    Trial trial = {.architecture = assembly->architecture,
+                   .outcome = assembly->outcome,
+                   .relocatable = assembly->relocatable};
+    if (trial.outcome != ASSEMBLY_ACCEPTED)
+        return trial;
+    trial.usage = usage_copy(&job->kept, &assembly->transcript.usage);
+    Spending spending = {job->arena, job->module, rewrite_symbols(job->rewrite), trial.architecture,
+                         &trial.usage};
+    budget_check(&verifier->settings.budget, &spending, &job->diagnostics);
+    if (verifier->link.folder)
+        device_link_keep(&verifier->link, job, run, assembly->cubin);
+    return trial;
+}
+
+static void visit(Job *job, void *context) {
+    const Verifier *verifier = context;
+    const Assembler *assembler = &verifier->settings.assembler;
+    if (!assembler_takes(assembler, job))
+        return;
+    Prepared prepared = assembler_prepare(job->arena, assembler, job->module, rewrite_symbols(job->rewrite));
+    job->changed = prepared.edits.count > 0;
+    Verified *verified = job->result = ARENA_NEW(&job->kept, Verified);
+    if (verifier->settings.wants_diff) {
+        Buffer diff = {0};
+        emit_diff(&job->kept, &diff, prepared.source, &prepared.edits);
+        verified->diff = buffer_text(&job->kept, &diff);
+    }
+    const Assembly *assemblies = assembler_run_all(job->arena, assembler, &prepared, &job->diagnostics);
+    for (size_t run = 0; run < assembler_runs(assembler); run++)
+        VECTOR_PUSH(&job->kept, &verified->trials, judge(verifier, job, &assemblies[run], run));
+    if (verifier->settings.compare)
+        compare_with_input(assembler, job, verified);
+}
+
+/* What is linked together is assembled for one architecture, so it takes a first look at every header. */
+static Target highest_target(const Batch *batch) {
+    Diagnostics unseen = {.arena = batch->arena, .policy = &batch->options.policy};
+    Batch survey = {.arena = batch->arena,
+                    .threads = batch->threads,
+                    .units = batch->units,
+                    .parse_only = true,
+                    .diagnostics = &unseen};
+    batch_run(&survey);
+    Target highest = {0};
+    for (size_t i = 0; i < survey.units.count; i++)
+        if (!highest.number || survey.jobs[i].target.number > highest.number ||
+            target_runs_on(highest, survey.jobs[i].target))
+            highest = survey.jobs[i].target;
+    batch_release(&survey);
+    return highest;
+}
+
+static void run_and_link(const char *folder, void *context) {
+    Verifier *verifier = context;
+    Batch *batch = verifier->batch;
+    verifier->link.folder = folder;
+    batch_run(batch);
+    if (!batch->units.count || batch_status(batch) != STATUS_OK || !batch->jobs[0].result)
+        return;
+    const Verified *verified = batch->jobs[0].result;
+    for (size_t run = 0; run < verified->trials.count; run++)
+        device_link(&verifier->link, batch, run, verified->trials.items[run].architecture);
+}
+
+static void prepare_link(Verifier *verifier) {
+    Assembler *assembler = &verifier->settings.assembler;
+    Batch *batch = verifier->batch;
+    assembler->relocatable = assembler->wants_cubin = true;
+    if (!assembler->architectures.count && !batch->options.set_target.number && batch->units.count > 1)
+        VECTOR_PUSH(batch->arena, &assembler->architectures, highest_target(batch));
+    verifier->link = (DeviceLink){.ptxas = assembler->ptxas->path, .time_limit = assembler->time_limit};
+}
+
+void verify_run(Batch *batch, const Verification *verification) {
+    Verifier verifier = {.settings = *verification, .batch = batch};
+    batch->visit = visit;
+    batch->context = &verifier;
+    if (verification->link && verification->assembler.ptxas) {
+        prepare_link(&verifier);
+        int error = with_temporary_folder(batch->arena, run_and_link, &verifier);
+        if (error)
+            diagnose_no_files(batch->diagnostics, NOWHERE, "nvlink", error);
+    } else {
+        batch_run(batch);
+    }
+    batch->context = NULL;
+}
