@@ -4,6 +4,7 @@
 #include "cli/session.h"
 #include "cli/stand_in.h"
 #include "driver/transaction.h"
+#include "system/file.h"
 
 typedef struct {
     Arena arena;
@@ -70,6 +71,7 @@ static void run(void *context) {
 int main(int count, char **arguments) {
     /* Static, so that a leak checker finds the arena, which is left for the system to free. */
     static Program program;
+    file_guard_standard_streams();
     program.count = count;
     program.arguments = arguments;
     if (arena_try(&program.arena, run, &program))

@@ -103,7 +103,7 @@ static bool lacks_value(const Option *option, const char *value, bool is_own_wor
         return true;
     if (!*value)
         return !option->name || strcmp(option->name, "passes") != 0;
-    return is_own_word && *value == '-' && find_option(value, ~0U);
+    return is_own_word && *value == '-' && value[1] && find_option(value, ~0U);
 }
 
 /* `result` is what getopt_long made of `word`. False after an error. */

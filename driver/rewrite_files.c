@@ -2,8 +2,9 @@
 
 #include "driver/binaries.h"
 #include "driver/destinations.h"
-#include "driver/pending.h"
 #include "driver/transaction.h"
+#include "emit/diff.h"
+#include "emit/format.h"
 #include "system/interrupt.h"
 
 typedef struct {
@@ -123,7 +124,9 @@ static void run_and_write(void *context) {
     if (work->binaries)
         finish_binaries(work);
     bool written = may_write(work) && write_results(work);
-    if (work->request->writes && batch_status(batch) != STATUS_OK)
+    if (work->transaction && transaction_is_torn(work->transaction))
+        batch->outcome = "only some files were written";
+    else if (work->request->writes && batch_status(batch) != STATUS_OK)
         batch->outcome = written ? "only the modules that passed were written" : "nothing was written";
     batch_show_diagnostics(batch);
 }

@@ -30,7 +30,7 @@ typedef struct Directory {
 struct Transaction {
     Slot *slots;
     size_t count;
-    bool create_directories, borrows_pieces;
+    bool create_directories, borrows_pieces, torn;
     pthread_mutex_t lock; /* over the rest */
     bool holds_interrupts;
     Directory *created;
@@ -178,10 +178,17 @@ static void roll_back(Transaction *transaction, size_t failed, int error, Diagno
             move_back(&transaction->slots[i]);
     if (!interrupt_pending())
         succeeded(error, transaction->slots[failed].path, diagnostics);
-    for (size_t i = 0; i < failed; i++)
-        if (transaction->slots[i].destination)
-            diagnose(diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(transaction->slots[i].path),
-                     "this file has its new contents and cannot be put back; run again to finish the others");
+    for (size_t i = 0; i < failed; i++) {
+        if (!transaction->slots[i].destination)
+            continue;
+        transaction->torn = true;
+        diagnose(diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(transaction->slots[i].path),
+                 "this file has its new contents and cannot be put back; run again to finish the others");
+    }
+}
+
+bool transaction_is_torn(const Transaction *transaction) {
+    return transaction->torn;
 }
 
 bool transaction_commit(Transaction *transaction, Diagnostics *diagnostics) {

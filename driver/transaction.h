@@ -19,6 +19,8 @@ void transaction_drop(Transaction *transaction, size_t slot);
 
 /* Moves every staged file into place, or none. False after a diagnostic or an interrupt. */
 bool transaction_commit(Transaction *transaction, Diagnostics *diagnostics);
+/* Whether a failed commit could not put back every file. It has named those. */
+bool transaction_is_torn(const Transaction *transaction);
 /* Removes whatever was not committed. */
 void transaction_end(Transaction *transaction);
 

@@ -135,6 +135,14 @@ int file_write(const char *path, Text contents) {
     return close(descriptor) != 0 && !error ? errno : error;
 }
 
+void file_guard_standard_streams(void) {
+    struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    poll(streams, COUNT_OF(streams), 0);
+    for (size_t i = 0; i < COUNT_OF(streams); i++)
+        if (streams[i].revents & POLLNVAL)
+            open("/dev/null", streams[i].fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 const char *file_error_text(int error) {
     return error == ENODATA ? "it changed while it was read; run again once it is complete" : strerror(error);
 }

@@ -11,6 +11,10 @@ int file_write_pieces(int descriptor, const Text *pieces, size_t count);
 /* Creates or truncates, so it is for private files. A user's file goes through driver/transaction.h. */
 int file_write(const char *path, Text contents);
 
+/* Fills the place of any standard stream that is closed, so that no file that is opened later takes it and
+ * receives its text. Using such a stream still fails. */
+void file_guard_standard_streams(void);
+
 /* Like strerror, for what these calls return. */
 const char *file_error_text(int error);
 /* The path, or "<stdin>". */
