@@ -1,5 +1,6 @@
 #include "driver/units.h"
 
+#include "api/pipeline.h"
 #include "binary/entry.h"
 #include "system/file.h"
 
@@ -11,7 +12,7 @@
 enum { SMALL_FILE = 128 << 10 };
 
 static void diagnose_unreadable(Diagnostics *diagnostics, const char *name, int error) {
-    diagnose(diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(name), "cannot read: %s", strerror(error));
+    diagnose(diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(name), "cannot read: %s", file_error_text(error));
 }
 
 /* A file that cannot be read passes for PTX, and unit_load reports it. */
@@ -77,8 +78,7 @@ bool unit_load(Arena *arena, const Unit *unit, Text *text, Diagnostics *diagnost
     *text = unit->input->contents;
     int error = text->data ? 0 : file_read(arena, unit->input->path, MAX_MODULE_SIZE, text);
     if (error == EFBIG)
-        diagnose(diagnostics, DIAGNOSTIC_SYNTAX, IN_FILE(unit->name),
-                 "this module is larger than the limit of %d MiB; split it", MAX_MODULE_SIZE >> 20);
+        pipeline_refuse_size(unit->name, diagnostics);
     else if (error)
         diagnose_unreadable(diagnostics, unit->name, error);
     return !error;
