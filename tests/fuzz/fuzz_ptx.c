@@ -13,9 +13,9 @@ static const char removals[] = ".func * .abi_preserve none .abi_preserve_control
 
 static void require_stable_format(Arena *arena, const Module *module) {
     Text once = emit_formatted(arena, module);
-    Module *formatted = pipeline_parse(arena, "formatted.ptx", once, every_diagnostic(arena));
-    if (!formatted)
-        require_same(once, TEXT(""), "a formatted module parses");
+    Diagnostics *diagnostics = every_diagnostic(arena);
+    Module *formatted = pipeline_parse(arena, "formatted.ptx", once, diagnostics);
+    require_accepted(formatted, diagnostics, "a formatted module parses");
     require_same(once, emit_formatted(arena, formatted), "formatting twice changes nothing");
 }
 

@@ -24,15 +24,26 @@ void require(bool holds, const char *property) {
 }
 
 void require_same(Text expected, Text actual, const char *property) {
-    if (!text_equals(expected, actual))
-        fprintf(stderr, "--- expected\n%.*s\n--- actual\n%.*s\n", TEXT_ARG(expected), TEXT_ARG(actual));
-    require(text_equals(expected, actual), property);
+    if (text_equals(expected, actual))
+        return;
+    size_t same = 0;
+    while (same < expected.length && same < actual.length && expected.data[same] == actual.data[same])
+        same++;
+    size_t shown = same > 200 ? same - 200 : 0;
+    fprintf(stderr, "--- expected\n%.400s\n--- actual\n%.400s\n", expected.data + shown, actual.data + shown);
+    require(false, property);
 }
 
 static Text rendered(const Diagnostics *diagnostics) {
     Buffer out = {0};
     render_diagnostics(diagnostics->arena, &out, diagnostics, 0, false);
     return buffer_text(diagnostics->arena, &out);
+}
+
+void require_accepted(bool succeeded, const Diagnostics *diagnostics, const char *property) {
+    if (!succeeded)
+        fputs(rendered(diagnostics).data, stderr);
+    require(succeeded, property);
 }
 
 void require_explained(bool succeeded, const Diagnostics *diagnostics) {
@@ -70,8 +81,6 @@ void require_stable_rewrite(Arena *arena, Text ptx, RewriteOptions options) {
     options.policy = (DiagnosticPolicy){0};
     Diagnostics later = {.arena = arena, .policy = &options.policy};
     Rewrite *second = pipeline_run_alone(arena, "rewritten.ptx", once, &options, &later);
-    if (!second)
-        fprintf(stderr, "--- rewritten\n%.*s\n%s", TEXT_ARG(once), rendered(&later).data);
-    require(second, "a rewritten module is accepted");
+    require_accepted(second, &later, "a rewritten module is accepted");
     require_same(once, pipeline_text(arena, second->module), "a second rewrite changes nothing");
 }

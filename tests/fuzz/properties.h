@@ -8,7 +8,9 @@
 void fuzz(Arena *arena, Text input);
 
 void require(bool holds, const char *property);
+/* Both texts are followed by a NUL. */
 void require_same(Text expected, Text actual, const char *property);
+void require_accepted(bool succeeded, const Diagnostics *diagnostics, const char *property);
 /* A step must fail if it reports an error, and only then. All that it reports must be printable. */
 void require_explained(bool succeeded, const Diagnostics *diagnostics);
 
