@@ -20,7 +20,7 @@ static const Foldable foldables[SPECIAL_OTHER] = {
     [SPECIAL_CLUSTER_CTAID] = {EXTENT_CLUSTER, .is_vector = true, .is_index = true},
     [SPECIAL_CLUSTER_NCTAID] = {EXTENT_CLUSTER, .is_vector = true},
     [SPECIAL_CLUSTER_CTARANK] = {EXTENT_CLUSTER_BLOCKS, .is_index = true},
-    [SPECIAL_CLUSTER_NCTARANK] = {EXTENT_CLUSTER_BLOCKS},
+    [SPECIAL_CLUSTER_NCTARANK] = {.extent = EXTENT_CLUSTER_BLOCKS},
 };
 
 typedef struct {

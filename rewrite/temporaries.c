@@ -27,6 +27,7 @@ Operand temporary_new(Temporaries *temporaries, unsigned bits) {
 
 static Statement declaration_of(const Temporaries *temporaries, unsigned width, Span origin) {
     Operand nodes[] = {
+        make_leaf(OPERAND_QUALIFIER, DIRECTIVE_REG),
         make_leaf(OPERAND_QUALIFIER, widths[width].type),
         make_parent(OPERAND_RANGE, 2),
         make_leaf(OPERAND_NAME, range_name(temporaries, width, "")),
