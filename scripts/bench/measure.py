@@ -33,7 +33,7 @@ class Runner:
         with self.output.open("wb") as output, self.errors.open("wb") as errors:
             streams = [(os.POSIX_SPAWN_DUP2, output.fileno(), 1), (os.POSIX_SPAWN_DUP2, errors.fileno(), 2)]
             started = time.perf_counter()
-            child = os.posix_spawnp(command[0], list(command), ENVIRONMENT, file_actions=streams)
+            child = os.posix_spawnp(command[0], tuple(command), ENVIRONMENT, file_actions=streams)
             _, status, usage = os.wait4(child, 0)
             wall = time.perf_counter() - started
         return Cost(usage.ru_utime + usage.ru_stime, wall, os.waitstatus_to_exitcode(status))

@@ -38,8 +38,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def find_library(toolkit: Path | None, name: str) -> Path | None:
     nvcc = shutil.which("nvcc")
-    usual = [os.environ.get("CUDA_HOME"), nvcc and Path(nvcc).resolve().parent.parent, "/usr/local/cuda"]
-    for root in filter(None, [toolkit] if toolkit else usual):
+    usual = [os.environ.get("CUDA_HOME"), nvcc and str(Path(nvcc).resolve().parent.parent), "/usr/local/cuda"]
+    for root in filter(None, [str(toolkit)] if toolkit else usual):
         for folder in ("lib64", "lib", "targets/*/lib", "lib/*-linux-gnu"):
             for path in sorted(Path(root).glob(f"{folder}/lib{name}.so*")):
                 return path
