@@ -27,11 +27,12 @@ static unsigned trailing_zeros(uint64_t value) {
 }
 
 /* The one with the least shift. `divisor` is no power of two, so the shift is at most its length. */
-static Reciprocal reciprocal_of(uint64_t divisor, uint64_t largest, unsigned bits) {
+static Reciprocal reciprocal_of(uint64_t divisor, uint64_t largest, unsigned bits, bool is_signed) {
     for (unsigned shift = 0;; shift++) {
         Wide below_power = ~(Wide)0 >> (128 - bits - shift);
         Wide excess = divisor - 1 - below_power % divisor;
-        if (excess * largest <= below_power)
+        /* The largest signed magnitude is negative, and there x e may equal 2^k. */
+        if (excess * largest - is_signed <= below_power)
             return (Reciprocal){below_power / divisor + 1, shift};
     }
 }
@@ -50,7 +51,7 @@ static const Term *shift_right(Sequence *sequence, const Term *a, unsigned amoun
 }
 
 static const Term *unsigned_quotient(Sequence *sequence, const Term *x, uint64_t largest, uint64_t divisor) {
-    Reciprocal reciprocal = reciprocal_of(divisor, largest, x->bits);
+    Reciprocal reciprocal = reciprocal_of(divisor, largest, x->bits, false);
     bool fits = !(reciprocal.multiplier >> x->bits);
     unsigned zeros = trailing_zeros(divisor);
     if (!fits && zeros)
@@ -65,7 +66,7 @@ static const Term *unsigned_quotient(Sequence *sequence, const Term *x, uint64_t
 }
 
 static const Term *signed_quotient(Sequence *sequence, const Term *x, uint64_t largest, uint64_t divisor) {
-    Reciprocal reciprocal = reciprocal_of(divisor, largest, x->bits);
+    Reciprocal reciprocal = reciprocal_of(divisor, largest, x->bits, true);
     const Term *high = apply_constant(sequence, "mul.hi.s", x, (uint64_t)reciprocal.multiplier, true);
     if (reciprocal.multiplier >> (x->bits - 1))
         high = apply(sequence, "add.s", high, x); /* the multiplier was taken as negative */

@@ -3,6 +3,7 @@
 #include "rewrite/bypass.h"
 #include "rewrite/division.h"
 #include "rewrite/launch_sizes.h"
+#include "rewrite/range_gains.h"
 #include "rewrite/rewrite.h"
 #include "tree/edit.h"
 
@@ -55,16 +56,15 @@ static void replace_with_constant(Simplifier *simplifier, const Value *value) {
             term_of_instruction(&sequence, is_signed ? "mov.s" : "mov.u", value->bits, constant, NULL, NULL));
 }
 
-static void simplify_selection(Simplifier *simplifier, const Value *value) {
-    const Value *choice = value_source(simplifier->graph, value, 2);
+static void replace_with_source(Simplifier *simplifier, const Value *value, unsigned source) {
     const Statement *statement = statement_of(simplifier, value);
-    const Operand *chosen = statement_operand(statement, choice->range.low ? 1 : 2);
-    if (!(choice->reach & REACH_FOLDED) || !operand_is_leaf(chosen))
+    const Operand *kept = statement_operand(statement, 1 + source);
+    if (!operand_is_leaf(kept))
         return;
     Sequence sequence = {.module = simplifier->rewrite->module};
-    remark(simplifier->rewrite, statement->span, "simplified %.*s: it always picks %.*s",
-           TEXT_ARG(opcode_of(simplifier, value)), TEXT_ARG(operand_text(sequence.module, chosen)));
-    replace(simplifier, value, &sequence, term_of_leaf(&sequence, *chosen, value->bits));
+    remark(simplifier->rewrite, statement->span, "simplified %.*s: it always gives %.*s",
+           TEXT_ARG(opcode_of(simplifier, value)), TEXT_ARG(operand_text(sequence.module, kept)));
+    replace(simplifier, value, &sequence, term_of_leaf(&sequence, *kept, value->bits));
 }
 
 static void simplify_division(Simplifier *simplifier, const Value *value) {
@@ -92,17 +92,30 @@ static bool moves_a_literal(const Simplifier *simplifier, const Value *value) {
            statement_operand(statement_of(simplifier, value), 1)->kind == OPERAND_INTEGER;
 }
 
-/* ptxas bounds %tid by itself in all but divisions, so only they change for a range alone. */
+static Gain gain_of(const Simplifier *simplifier, const Value *value) {
+    const Value *a = value_source(simplifier->graph, value, 0),
+                *b = value_source(simplifier->graph, value, 1);
+    const Value *choice = value_source(simplifier->graph, value, 2);
+    if (value->reach & REACH_FOLDED)
+        return moves_a_literal(simplifier, value) ? GAIN_NONE : GAIN_CONSTANT;
+    if (value->operation.kind == OPERATION_SELECT && choice->reach & REACH_FOLDED)
+        return choice->range.low ? GAIN_FIRST : GAIN_SECOND;
+    if (divides_by_constant(simplifier->graph, value))
+        return value_is_constant(value) ? GAIN_CONSTANT : GAIN_NONE;
+    if (!a->reach && !b->reach)
+        return GAIN_NONE;
+    unsigned bits = value->operation.bits;
+    return range_gain(value->operation, range_truncate(a->range, bits), range_truncate(b->range, bits));
+}
+
 static void simplify_instruction(Simplifier *simplifier, const Value *value) {
-    bool divides = divides_by_constant(simplifier->graph, value);
-    if (value_is_constant(value) && (divides || value->reach & REACH_FOLDED)) {
-        if (!moves_a_literal(simplifier, value))
-            replace_with_constant(simplifier, value);
-    } else if (divides) {
+    Gain gain = gain_of(simplifier, value);
+    if (gain == GAIN_CONSTANT && value_is_constant(value))
+        replace_with_constant(simplifier, value);
+    else if (gain == GAIN_FIRST || gain == GAIN_SECOND)
+        replace_with_source(simplifier, value, gain == GAIN_SECOND);
+    else if (divides_by_constant(simplifier->graph, value))
         simplify_division(simplifier, value);
-    } else if (value->operation.kind == OPERATION_SELECT) {
-        simplify_selection(simplifier, value);
-    }
 }
 
 static void remove_bypass(Simplifier *simplifier, const Value *branch) {
@@ -137,10 +150,9 @@ static void remark_limits(const Simplifier *simplifier, const Function *function
 static bool simplify_round(Simplifier *simplifier, const KnownFunction *known, bool is_first) {
     Premises premises = {{known->block[0], known->block[1], known->block[2]},
                          .fresh_folds = is_first && known->folded};
-    unsigned widest = widest_division(&simplifier->analyser, known->function);
-    if (!premises.fresh_folds && !(widest && (known->block[0] || known->block[1] || known->block[2])))
+    if (!premises.fresh_folds && !ranges_may_pay(&simplifier->analyser, known->function, known->block))
         return false;
-    premises.finds_homes = widest == 64;
+    premises.finds_homes = widest_division(&simplifier->analyser, known->function) == 64;
     simplifier->graph = values_analyse(&simplifier->analyser, known->function, premises);
     simplifier->body = &known->function->body;
     if (is_first)

@@ -107,23 +107,15 @@ static Interval shifted(Operation operation, Interval a, Range amount) {
     return hull(a.low >> least, a.low >> most, a.high >> least, a.high >> most);
 }
 
-static unsigned bit_length(uint64_t value) {
-    return value ? 64U - (unsigned)__builtin_clzll(value) : 0;
-}
-
-/* The bits that are set in at least one value of the range. */
-static uint64_t possible_bits(Range range) {
-    return range.high | all_ones(bit_length(range.low ^ range.high));
-}
-
 static Interval bitwise(OperationKind kind, Range a, Range b) {
     if (range_is_constant(a) && range_is_constant(b) && kind == OPERATION_XOR)
         return exactly(a.low ^ b.low);
     if (range_is_constant(a) && range_is_constant(b))
         return exactly(kind == OPERATION_AND ? a.low & b.low : a.low | b.low);
     if (kind == OPERATION_AND)
-        return (Interval){0, lesser(lesser(a.high, b.high), possible_bits(a) & possible_bits(b))};
-    return (Interval){kind == OPERATION_OR ? greater(a.low, b.low) : 0, possible_bits(a) | possible_bits(b)};
+        return (Interval){0, lesser(lesser(a.high, b.high), range_possible_bits(a) & range_possible_bits(b))};
+    return (Interval){kind == OPERATION_OR ? greater(a.low, b.low) : 0,
+                      range_possible_bits(a) | range_possible_bits(b)};
 }
 
 static Interval comparison(Operation operation, Interval a, Interval b, Range third) {

@@ -13,6 +13,10 @@ static inline uint64_t all_ones(unsigned bits) {
     return bits < 64 ? ((uint64_t)1 << bits) - 1 : UINT64_MAX;
 }
 
+static inline unsigned bit_length(uint64_t value) {
+    return value ? 64U - (unsigned)__builtin_clzll(value) : 0;
+}
+
 static inline int64_t sign_extended(uint64_t value, unsigned bits) {
     return (int64_t)(value > all_ones(bits - 1) ? value | ~all_ones(bits) : value);
 }
@@ -35,6 +39,11 @@ static inline bool range_equals(Range a, Range b) {
 
 static inline Range range_union(Range a, Range b) {
     return (Range){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
+/* The bits that are set in at least one of its values. */
+static inline uint64_t range_possible_bits(Range range) {
+    return range.high | all_ones(bit_length(range.low ^ range.high));
 }
 
 /* What is left of it in its low bits. */
