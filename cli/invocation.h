@@ -20,7 +20,7 @@ typedef struct {
     RewriteOptions rewrite;
     Strings contracts;
     VECTOR(Source *) contract_sources; /* once they are loaded */
-    unsigned jobs; /* never 0 */
+    unsigned jobs;                     /* never 0 */
     const char *output, *json, *junit;
     bool help, in_place, keep_going, diff, drop_stale;
 

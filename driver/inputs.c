@@ -4,8 +4,8 @@
 #include "base/limits.h"
 #include "system/file.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <fts.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -16,13 +16,13 @@ typedef struct {
     Diagnostics *diagnostics;
     Inputs inputs;
     NameTable seen;
+    size_t files_met; /* new or not */
     bool mirrors;
     const struct stat *skipped; /* or NULL */
 } Collector;
 
-static void cannot_read(Collector *collector, const char *name, int error) {
-    diagnose(collector->diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(name), "cannot read: %s",
-             file_error_text(error));
+void diagnose_unreadable(Diagnostics *diagnostics, const char *name, int error) {
+    diagnose(diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(name), "cannot read: %s", file_error_text(error));
 }
 
 /* Each name of a file with hard links counts, since a rename replaces only one of them. */
@@ -44,6 +44,7 @@ static void add_file(Collector *collector, const char *path, const char *relativ
                    .relative = relative,
                    .size = (size_t)status->st_size,
                    .is_stream = !S_ISREG(status->st_mode) || !strcmp(path, "-")};
+    collector->files_met++;
     if (collector->inputs.is_batch && !is_new(collector, &input, status))
         return;
     int error = input.is_stream ? file_read(collector->arena, path, MAX_MODULE_SIZE, &input.contents) : 0;
@@ -52,86 +53,90 @@ static void add_file(Collector *collector, const char *path, const char *relativ
     if (error == EFBIG)
         pipeline_refuse_size(input.name, collector->diagnostics);
     else if (error)
-        cannot_read(collector, input.name, error);
+        diagnose_unreadable(collector->diagnostics, input.name, error);
     else
         VECTOR_PUSH(collector->arena, &collector->inputs.files, input);
 }
 
 typedef struct {
     Collector *collector;
-    FTS *tree;
-    size_t root_length;
-    size_t found;
-} Walk;
+    const char *directory;
+    size_t root_length; /* of the operand that it lies below */
+    struct dirent **entries;
+    int count;
+} Listing;
 
-static int by_name(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+static void add_below(Collector *collector, const char *directory, size_t root_length);
+
+static int by_name(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
 }
 
 /* An editor's lock on k.ptx is a link named .#k.ptx that leads nowhere. */
-static bool has_module_name(const FTSENT *entry) {
-    Text name = text_of(entry->fts_name);
+static bool is_module_name(Text name) {
     return text_ends_with(name, TEXT(".ptx")) && !text_starts_with(name, TEXT(".#"));
 }
 
-static bool is_skipped(const Collector *collector, const FTSENT *entry) {
-    const struct stat *skipped = collector->skipped;
-    return skipped && entry->fts_level != FTS_ROOTLEVEL && entry->fts_statp->st_dev == skipped->st_dev &&
-           entry->fts_statp->st_ino == skipped->st_ino;
+static int may_lead_to_modules(const struct dirent *entry) {
+    Text name = text_of(entry->d_name);
+    bool may_be_directory = entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN;
+    return is_module_name(name) || (may_be_directory && !text_is(name, ".") && !text_is(name, ".."));
 }
 
-static void add_found(Walk *walk, const FTSENT *entry) {
-    Collector *collector = walk->collector;
-    const char *path = arena_string(collector->arena, text_of(entry->fts_path));
-    const char *below_root = path + walk->root_length;
-    struct stat status = *entry->fts_statp;
-    if (S_ISLNK(status.st_mode) && stat(path, &status) != 0)
-        cannot_read(collector, path, errno);
-    else if (S_ISDIR(status.st_mode))
-        return;
-    else if (!S_ISREG(status.st_mode))
+static bool is_skipped(const Collector *collector, const struct stat *status) {
+    const struct stat *skipped = collector->skipped;
+    return skipped && status->st_dev == skipped->st_dev && status->st_ino == skipped->st_ino;
+}
+
+static void add_module(Collector *collector, const char *path, const char *relative, struct stat *status) {
+    if (S_ISLNK(status->st_mode) && stat(path, status) != 0)
+        diagnose_unreadable(collector->diagnostics, path, errno);
+    else if (S_ISREG(status->st_mode))
+        add_file(collector, path, relative, status);
+    else if (!S_ISDIR(status->st_mode))
         diagnose(collector->diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(path),
                  "not a regular file; give a pipe or a device as an input of its own");
-    else
-        add_file(collector, path, below_root + strspn(below_root, "/"), &status);
-    walk->found++;
 }
 
-static void walk_tree(void *context) {
-    Walk *walk = context;
-    for (FTSENT *entry; (errno = 0, entry = fts_read(walk->tree));) {
-        int kind = entry->fts_info;
-        if (kind == FTS_DNR || kind == FTS_ERR || kind == FTS_NS) {
-            cannot_read(walk->collector, entry->fts_path, entry->fts_errno);
-            walk->found++;
-        } else if (kind == FTS_D && is_skipped(walk->collector, entry)) {
-            fts_set(walk->tree, entry, FTS_SKIP);
-        } else if (!S_ISDIR(entry->fts_statp->st_mode) && has_module_name(entry)) {
-            add_found(walk, entry);
-        }
+static void add_entries(void *context) {
+    const Listing *listing = context;
+    Collector *collector = listing->collector;
+    for (int i = 0; i < listing->count; i++) {
+        const char *name = listing->entries[i]->d_name;
+        const char *path = path_join(collector->arena, listing->directory, name);
+        const char *below_root = path + listing->root_length;
+        struct stat status;
+        if (lstat(path, &status) != 0)
+            diagnose_unreadable(collector->diagnostics, path, errno);
+        else if (!S_ISDIR(status.st_mode) && is_module_name(text_of(name)))
+            add_module(collector, path, below_root + (*below_root == '/'), &status);
+        else if (S_ISDIR(status.st_mode) && !is_skipped(collector, &status))
+            add_below(collector, path, listing->root_length);
     }
-    if (errno)
-        cannot_read(walk->collector, NULL, errno);
+}
+
+/* Not by fts, which in glibc crashes or loses its order when an allocation fails. */
+static void add_below(Collector *collector, const char *directory, size_t root_length) {
+    Listing listing = {.collector = collector, .directory = directory, .root_length = root_length};
+    listing.count = scandir(directory, &listing.entries, may_lead_to_modules, by_name);
+    if (listing.count < 0)
+        diagnose_unreadable(collector->diagnostics, directory, errno);
+    bool fitted = arena_try(collector->arena, add_entries, &listing);
+    for (int i = 0; i < listing.count; i++)
+        free(listing.entries[i]);
+    free(listing.entries);
+    if (!fitted)
+        arena_fail(collector->arena);
 }
 
 static void add_directory(Collector *collector, const char *path) {
     Text root = text_of(path);
     while (root.length > 1 && text_ends_with(root, TEXT("/")))
         root.length--;
-    char *roots[] = {arena_string(collector->arena, root), NULL};
-    Walk walk = {.collector = collector,
-                 .tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name),
-                 .root_length = root.length};
+    size_t files_met = collector->files_met, errors = collector->diagnostics->errors;
     collector->inputs.is_batch = true;
-    if (!walk.tree) {
-        cannot_read(collector, path, errno);
-        return;
-    }
-    bool fitted = arena_try(collector->arena, walk_tree, &walk);
-    fts_close(walk.tree);
-    if (!fitted)
-        arena_fail(collector->arena);
-    if (!walk.found)
+    add_below(collector, arena_string(collector->arena, root), root.length);
+    if (collector->files_met == files_met && collector->diagnostics->errors == errors)
         diagnose(
             collector->diagnostics, DIAGNOSTIC_USAGE, IN_FILE(path),
             "no *.ptx file is below this directory; give files of other names one by one, or in a @LIST");
@@ -140,7 +145,7 @@ static void add_directory(Collector *collector, const char *path) {
 static void add_path(Collector *collector, const char *path) {
     struct stat status;
     if ((strcmp(path, "-") ? stat(path, &status) : fstat(STDIN_FILENO, &status)) != 0)
-        cannot_read(collector, file_shown_name(path), errno);
+        diagnose_unreadable(collector->diagnostics, file_shown_name(path), errno);
     else if (S_ISDIR(status.st_mode) && strcmp(path, "-") != 0)
         add_directory(collector, path);
     else

@@ -28,4 +28,7 @@ typedef struct {
 Inputs inputs_collect(Arena *arena, const Strings *operands, const char *output_directory,
                       Diagnostics *diagnostics);
 
+/* `error` is what a call of system/file.h returned. */
+void diagnose_unreadable(Diagnostics *diagnostics, const char *name, int error);
+
 #endif

@@ -11,15 +11,17 @@
 /* A lone file up to this size is read at once, which spares opening it twice. */
 enum { SMALL_FILE = 128 << 10 };
 
-static void diagnose_unreadable(Diagnostics *diagnostics, const char *name, int error) {
-    diagnose(diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(name), "cannot read: %s", file_error_text(error));
+/* False after a diagnostic. */
+static bool read_if_small(Arena *arena, Input *input, Diagnostics *diagnostics) {
+    bool is_wanted = !input->contents.data && input->size <= SMALL_FILE;
+    int error = is_wanted ? file_read(arena, input->path, MAX_MODULE_SIZE, &input->contents) : 0;
+    if (error)
+        diagnose_unreadable(diagnostics, input->name, error);
+    return !error;
 }
 
 /* A file that cannot be read passes for PTX, and unit_load reports it. */
-static bool is_container(Arena *arena, Input *input, bool is_alone) {
-    if (!input->contents.data && is_alone && input->size <= SMALL_FILE &&
-        file_read(arena, input->path, MAX_MODULE_SIZE, &input->contents))
-        input->contents = (Text){0};
+static bool is_container(const Input *input) {
     if (input->contents.data)
         return file_kind(input->contents) != FILE_OTHER;
     int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
@@ -57,8 +59,10 @@ static void list_container(Arena *arena, Input *input, Units *units, Diagnostics
 
 Units units_list(Arena *arena, Inputs *inputs, Diagnostics *diagnostics) {
     Units units = {0};
+    if (inputs->files.count == 1 && !read_if_small(arena, inputs->files.items, diagnostics))
+        return units;
     for_each_item (input, &inputs->files)
-        if (is_container(arena, input, inputs->files.count == 1))
+        if (is_container(input))
             list_container(arena, input, &units, diagnostics);
         else
             VECTOR_PUSH(arena, &units, (Unit){.name = input->name, .input = input, .size = input->size});

@@ -80,7 +80,8 @@ int rename(const char *from, const char *to) {
 }
 
 void *mmap(void *address, size_t size, int protection, int flags, int descriptor, off_t offset) {
-    return fails("allocate", -1) ? MAP_FAILED : REAL(mmap)(address, size, protection, flags, descriptor, offset);
+    return fails("allocate", -1) ? MAP_FAILED
+                                 : REAL(mmap)(address, size, protection, flags, descriptor, offset);
 }
 
 void *malloc(size_t size) {

@@ -47,7 +47,7 @@ class Memory(LibraryTest):
         return int(result.stderr.split()[-1]) << 10
 
     def test_memory_does_not_follow_the_number_of_modules(self):
-        text = module().replace("    ret;\n", "    add.u32 %r1, %r1, 1; // and so on, for a while\n" * 5000 + "ret;\n")
+        text = module().replace("    ret;\n", f"    add.u32 %r1, %r1, 1; // {'.' * 200}\n" * 1000 + "ret;\n")
         for index in range(100):
             self.write(f"lib/{index // 10}/{index}.ptx", text.replace("k_0", f"k_{index}"))
         few, many = (self.peak("rewrite", "-j1", folder, "-o", "out") for folder in ("lib/0", "lib"))

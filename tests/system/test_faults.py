@@ -115,10 +115,10 @@ class Limits(LibraryTest):
 
     @plain_build_only
     def test_a_cap_on_address_space(self):
-        modules = self.write_library(3, kernels=10000)
+        modules = self.write_library(3, kernels=3000)
         before = self.snapshot()
         refusals = 0
-        for megabytes in itertools.count(8, 4):
+        for megabytes in itertools.count(8, 3):
             result = self.limited(f"ulimit -v {megabytes << 10}", *IN_PLACE, "-j2", status=None)
             if result.returncode == 0:
                 break

@@ -19,7 +19,8 @@ static Diagnostics *error_at(const char *text, const char *word) {
 
 Test(render, has_the_form_of_gcc) {
     Diagnostics *diagnostics = error_at("first\r\n  mov r1, r2;\r\n", "r1");
-    note(diagnostics, diagnostics->listed.items[0], (Location){.file = "c", .line = 6, .column = 9}, "because");
+    note(diagnostics, diagnostics->listed.items[0], (Location){.file = "c", .line = 6, .column = 9},
+         "because");
     cr_expect_str_eq(rendered(diagnostics, false), "k.ptx:2:7: error: wrong [syntax]\n"
                                                    "    2 |   mov r1, r2;\n"
                                                    "      |       ^~\n"
@@ -27,9 +28,10 @@ Test(render, has_the_form_of_gcc) {
 }
 
 Test(render, the_caret_follows_tabs_and_wide_encodings) {
-    cr_expect_str_eq(rendered(error_at("\t\xC3\xA9\tbad;", "bad"), false), "k.ptx:1:5: error: wrong [syntax]\n"
-                                                                           "    1 |         \xC3\xA9       bad;\n"
-                                                                           "      |                 ^~~\n");
+    cr_expect_str_eq(rendered(error_at("\t\xC3\xA9\tbad;", "bad"), false),
+                     "k.ptx:1:5: error: wrong [syntax]\n"
+                     "    1 |         \xC3\xA9       bad;\n"
+                     "      |                 ^~~\n");
 }
 
 Test(render, input_cannot_steer_the_terminal) {
@@ -42,7 +44,8 @@ Test(render, input_cannot_steer_the_terminal) {
 }
 
 Test(render, a_long_line_is_a_window_around_the_caret) {
-    const char *text = rendered(error_at(arena_format(test_arena(), "%9000s%9000s", "bad", ";"), "bad"), false);
+    const char *text =
+        rendered(error_at(arena_format(test_arena(), "%9000s%9000s", "bad", ";"), "bad"), false);
     cr_expect_lt(strlen(text), 400);
     expect_contains(text, "k.ptx:1:8998: ");
     const char *excerpt = strstr(text, "| ...");
@@ -55,11 +58,13 @@ Test(render, what_is_not_listed_is_counted) {
     Diagnostics *diagnostics = test_diagnostics();
     for (int i = 0; i < MAX_LISTED_DIAGNOSTICS + 3; i++)
         diagnose(diagnostics, DIAGNOSTIC_SYNTAX, NOWHERE, "wrong");
-    expect_contains(rendered(diagnostics, false), "[syntax]\nptxrw: note: 3 more diagnostics are not listed\n");
+    expect_contains(rendered(diagnostics, false),
+                    "[syntax]\nptxrw: note: 3 more diagnostics are not listed\n");
 }
 
 Test(render, color_ends_with_each_line) {
-    cr_expect_str_eq(rendered(error_at("x", "x"), true), "\033[1mk.ptx:1:1: \033[1;31merror: \033[0mwrong [syntax]\n"
-                                                         "    1 | x\n"
-                                                         "      | \033[1;31m^\033[0m\n");
+    cr_expect_str_eq(rendered(error_at("x", "x"), true),
+                     "\033[1mk.ptx:1:1: \033[1;31merror: \033[0mwrong [syntax]\n"
+                     "    1 | x\n"
+                     "      | \033[1;31m^\033[0m\n");
 }
