@@ -1,9 +1,8 @@
-"""Reading the probe files, and asking ptxas about many probes at once."""
+"""Probes: statements that each use a feature, many of which fit in one module."""
 
 import itertools
 import re
-import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -24,12 +23,6 @@ LATER_PRELUDE = {
     ".global .texref texture; .global .surfref surface;": "1.5",
     ".section .debug_str { .b8 0 }": "2.0",
 }
-
-# How ptxas words a refusal that another header would mend.
-GATE_MESSAGE = re.compile(
-    r"requires (PTX ISA|\.target|SM \d)|not supported (on|starting|as of|with SM|in PTX)|does not support \.target"
-    r"|Unsupported \.(version|target)|PTX (ISA )?version|too much parameter space"
-)
 
 
 class Header(NamedTuple):
@@ -68,6 +61,19 @@ def all_probes() -> list[Probe]:
     return read_probes(FOLDER / "instructions.probes", True) + read_probes(FOLDER / "directives.probes", False)
 
 
+def wrapper_probes(folder: Path) -> Iterator[Probe]:
+    """The inline assembly of the toolkit's cuda/ptx headers, with registers in place of its operands."""
+    operand_for = {"h": "h", "r": "r", "l": "d", "f": "f", "d": "d", "n": "1"}
+    for path in sorted(folder.rglob("*.h")):
+        source = path.read_text()
+        for strings, rest in re.findall(r'\basm(?: volatile)?\(((?:\s*"[^"]*")+)([^;]*);', source):
+            operands = [operand_for[letter] for letter in re.findall(r'"[=+]?([hrlfdn])"\(', rest)]
+            text = "".join(re.findall(r'"([^"]*)"', strings)).replace("\\n", "\n").replace("\\t", " ")
+            pieces = re.split(r"(?<!%)%(\d+)", re.sub(r"//.*", "", text))
+            pieces[1::2] = [operands[int(number)] for number in pieces[1::2]]
+            yield Probe(" ".join("".join(pieces).replace("%%", "%").split()), True)
+
+
 def module_of(header: Header, probes: Sequence[Probe]) -> tuple[str, dict[int, Probe]]:
     """One module that holds all the probes, and the probe on each line."""
     items: list[str | Probe] = [f".version {header.version}", f".target {header.target}"]
@@ -75,51 +81,3 @@ def module_of(header: Header, probes: Sequence[Probe]) -> tuple[str, dict[int, P
     items += [*PRELUDE, *(p for p in probes if p.in_body), "}", *(p for p in probes if not p.in_body)]
     text = "".join(f"{item.text if isinstance(item, Probe) else item}\n" for item in items)
     return text, {line: item for line, item in enumerate(items, 1) if isinstance(item, Probe)}
-
-
-class Ptxas:
-    def __init__(self, path: str) -> None:
-        self.path = path
-        usage = subprocess.run([path, "--help"], capture_output=True, text=True, check=True).stdout
-        self.architectures = set(re.findall(r"'compute_(\d+[af]?)'", usage))
-        self.newest = max((name for name in self.architectures if name.isdigit()), key=int)
-
-    def architecture(self, target: str) -> str:
-        """Gates follow the module's .target, so any architecture that can run it will do."""
-        name = target.removeprefix("sm_")
-        if name not in self.architectures:
-            name = name.replace("101", "110")
-        return "compute_" + (name if name in self.architectures else self.newest)
-
-    def errors(self, text: str, target: str) -> list[tuple[int, str]]:
-        """Each error's line (0 if it has none) and message."""
-        command = [self.path, f"-arch={self.architecture(target)}", "-"]
-        result = subprocess.run(command, input=text, capture_output=True, text=True, errors="replace")
-        found = re.findall(r"^ptxas(?: .*, line (\d+);)? (?:error|fatal) *: (.*)", result.stderr, re.M)
-        errors = [(int(line or 0), message) for line, message in found if "aborted due" not in message]
-        return errors or ([(0, f"exit status {result.returncode}")] if result.returncode else [])
-
-    def takes(self, header: Header) -> bool:
-        text = f".version {header.version}\n.target {header.target}\n.entry k {{ ret; }}\n"
-        return not self.errors(text, header.target)
-
-    def refusals(self, header: Header, probes: Iterable[Probe]) -> dict[Probe, list[str]]:
-        """Some errors stop ptxas or hide others, so it is asked again until it has no more to say."""
-        refused: dict[Probe, list[str]] = {}
-        left = list(probes)
-        while left:
-            text, probe_at = module_of(header, left)
-            errors = self.errors(text, header.target)
-            for line, message in errors:
-                if line in probe_at:
-                    refused.setdefault(probe_at[line], []).append(message)
-            if any(line in probe_at for line, _ in errors):
-                left = [probe for probe in left if probe not in refused]
-            elif all(line for line, _ in errors):
-                break
-            elif len(left) == 1:
-                return refused | {left[0]: [message for _, message in errors]}
-            else:
-                half = len(left) // 2
-                return refused | self.refusals(header, left[:half]) | self.refusals(header, left[half:])
-        return refused
