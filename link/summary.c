@@ -185,14 +185,11 @@ static void add_strong_names(Builder *builder) {
             VECTOR_PUSH(builder->arena, &summary->strong_names,
                         text_hash(name_text(module, (*symbol)->name)));
     for_each_statement (statement, &module->top) {
-        if (statement->kind != STATEMENT_DECLARATION)
+        if (statement->kind != STATEMENT_DECLARATION || declaration_read(statement).linkage != DIRECTIVE_VISIBLE)
             continue;
-        Declaration declaration = declaration_read(statement);
-        const Operand *end = statement->operands + statement->node_count;
-        for (const Operand *at = declaration.declarators;
-             declaration.linkage == DIRECTIVE_VISIBLE && at < end; at = operand_next(at))
+        for_each_declarator(declarator, statement)
             VECTOR_PUSH(builder->arena, &summary->strong_names,
-                        text_hash(operand_text(module, declarator_read(module, at).name)));
+                        text_hash(operand_text(module, declarator_name(declarator))));
     }
 }
 
