@@ -37,7 +37,7 @@ size_t contract_rule_count(const Contract *contract) {
 void contract_report_unused(const Contract *contract, const bool *matched, Diagnostics *diagnostics) {
     static const char *const subjects[RULE_KIND_COUNT] = {
         [RULE_FUNC] = "device function",
-        [RULE_CALLPROTOTYPE] = "prototype in a function or kernel",
+        [RULE_CALLPROTOTYPE] = "indirect call",
         [RULE_ENTRY] = "kernel",
     };
     for (size_t i = 0; i < contract->rules.count; i++) {
@@ -46,7 +46,7 @@ void contract_report_unused(const Contract *contract, const bool *matched, Diagn
             continue;
         bool narrowed = rule->signature.length || rule->index != ANY_INDEX;
         diagnose(diagnostics, DIAGNOSTIC_UNUSED_RULE, rule->location,
-                 "no %s named '%s'%s is in any input; 'ptxrw info' lists what there is", subjects[rule->kind],
-                 rule->pattern.data, narrowed ? " that fits the rule's selectors" : "");
+                 "'%s'%s matches no %s in any input; 'ptxrw info' lists what there is", rule->pattern.data,
+                 narrowed ? " with these selectors" : "", subjects[rule->kind]);
     }
 }

@@ -52,19 +52,27 @@ static bool has_supplied_name(const Party *party) {
     return !party->is_prototype && name_is_supplied(text_of(party->name));
 }
 
-/* Whose contract the others should take: the one that cannot change, then the one that the user chose. */
+static bool can_have_contract(const Member *member) {
+    const Party *party = member->party;
+    return !(member->summary->gate_failures & GATE_NEEDS_TARGET) && !party->is_listed &&
+           !(has_supplied_name(party) && !party->is_defined && !party->is_repeat);
+}
+
+/* Whose contract the others should take: one that can have none, then the one that the user chose. */
 static unsigned authority(const Member *member) {
     const Party *party = member->party;
-    bool is_fixed = (member->summary->gate_failures & GATE_NEEDS_TARGET) ||
-                    (has_supplied_name(party) && !party->is_defined && !party->is_repeat);
-    return (unsigned)is_fixed << 4 | (unsigned)party->origin.by_rule << 3 |
-           (unsigned)!abi_equals(party->abi, NO_ABI) << 2 | (unsigned)party->is_defined << 1 |
-           !party->is_prototype;
+    const bool claims[] = {!can_have_contract(member), party->origin.by_rule, !abi_equals(party->abi, NO_ABI),
+                           party->is_defined, !party->is_prototype};
+    unsigned rank = 0;
+    for (size_t i = 0; i < COUNT_OF(claims); i++)
+        rank = 2 * rank + claims[i];
+    return rank;
 }
 
 typedef struct {
     const Member *model;
-    Abi others; /* has each directive that any member has */
+    Abi abi;    /* what all are to have */
+    Abi others; /* has each directive that a stray has */
     size_t strays[SIDE_COUNT];
     bool needs_version;
 } Plan;
@@ -74,13 +82,13 @@ static Plan plan_for(const MemberList *members) {
     for_each_item (member, members)
         if (authority(*member) > authority(plan.model))
             plan.model = *member;
+    plan.abi = can_have_contract(plan.model) ? plan.model->party->abi : NO_ABI;
     for_each_item (member, members) {
         Abi abi = (*member)->party->abi;
-        if (abi_equals(abi, plan.model->party->abi))
+        if (abi_equals(abi, plan.abi))
             continue;
         plan.strays[member_side(*member)]++;
-        plan.needs_version |=
-            (*member)->summary->gate_failures && !abi_equals(plan.model->party->abi, NO_ABI);
+        plan.needs_version |= (*member)->summary->gate_failures && !abi_equals(plan.abi, NO_ABI);
         for (unsigned setting = 0; setting < ABI_SETTINGS; setting++)
             if (abi.counts[setting] != ABI_ABSENT)
                 plan.others.counts[setting] = abi.counts[setting];
@@ -103,10 +111,10 @@ void advise(Arena *arena, Diagnostics *diagnostics, Diagnostic *diagnostic, cons
     if (!diagnostic)
         return;
     Plan plan = plan_for(members);
-    const char *directives = directives_text(arena, plan.model->party->abi, plan.others);
+    const char *directives = directives_text(arena, plan.abi, plan.others);
     NameTable rules = {0};
     for_each_item (member, members)
-        if (names_count(&rules) < MOST_RULES && !abi_equals((*member)->party->abi, plan.model->party->abi))
+        if (names_count(&rules) < MOST_RULES && !abi_equals((*member)->party->abi, plan.abi))
             names_intern(arena, &rules, text_of(rule_for(arena, &plan, *member)));
     if (plan.model->summary->gate_failures & GATE_NEEDS_TARGET)
         note(diagnostics, diagnostic, IN_FILE(plan.model->party->location.file),

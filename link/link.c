@@ -2,48 +2,53 @@
 
 #include "link/checker.h"
 
-static const struct {
-    const char *tie;   /* why the two must agree */
-    const char *place; /* for the note at Bond.location */
-} bond_words[] = {
-    [BOND_DECLARATION] = {"", ""},
-    [BOND_ALIAS] = {"it is an alias of", "the alias is made here"},
-    [BOND_LIST] = {"it is in one list of call targets with", "the list is here"},
-    [BOND_TRACE] = {"its call goes to", "the call is here"},
-};
+static Diagnostic *raise_redeclared(Checker *checker, const Party *party, const Party *other) {
+    Arena *words = checker->words;
+    const char *what = other->is_defined ? "definition" : "declaration";
+    bool elsewhere = strcmp(party->location.file, other->location.file) != 0;
+    Diagnostic *diagnostic = diagnose(checker->diagnostics, DIAGNOSTIC_ABI_MISMATCH, party->location,
+                                      "%s has %s here, but its %s%s%s has %s", party_text(words, party),
+                                      abi_text(words, party->abi), what, elsewhere ? " in " : "",
+                                      elsewhere ? other->location.file : "", abi_text(words, other->abi));
+    note(checker->diagnostics, diagnostic, other->location, "that %s is here", what);
+    return diagnostic;
+}
 
 static Diagnostic *raise_mismatch(Checker *checker, const Bond *bond, const Party *party,
                                   const Party *other) {
+    static const struct {
+        const char *tie, *place;
+    } phrases[] = {
+        [BOND_ALIAS] = {"it is an alias of", "the alias is made here"},
+        [BOND_TRACE] = {"its call goes to", "the call is here"},
+        [BOND_LIST] = {"it is in one list of call targets with", "the list is here"},
+        [BOND_LIST_CALL] = {"it is called through",
+                            "the call is here; only a .callprototype can carry a contract"},
+    };
+    if (bond->kind == BOND_DECLARATION)
+        return raise_redeclared(checker, party, other);
     Arena *words = checker->words;
-    const char *name = party_text(words, party), *own = abi_text(words, party->abi);
-    const char *other_name = party_text(words, other), *others = abi_text(words, other->abi);
-    Diagnostic *diagnostic;
-    if (bond->kind == BOND_DECLARATION) {
-        const char *what = other->is_defined ? "definition" : "declaration";
-        bool elsewhere = strcmp(party->location.file, other->location.file) != 0;
-        diagnostic = diagnose(checker->diagnostics, DIAGNOSTIC_ABI_MISMATCH, party->location,
-                              "%s has %s here, but its %s%s%s has %s", name, own, what,
-                              elsewhere ? " in " : "", elsewhere ? other->location.file : "", others);
-        note(checker->diagnostics, diagnostic, other->location, "that %s is here", what);
-    } else {
-        diagnostic = diagnose(checker->diagnostics, DIAGNOSTIC_ABI_MISMATCH, party->location,
-                              "%s has %s, but %s %s, which has %s", name, own, bond_words[bond->kind].tie,
-                              other_name, others);
-        note(checker->diagnostics, diagnostic, bond->location, "%s", bond_words[bond->kind].place);
+    bool has_other = bond->kind != BOND_LIST_CALL;
+    const char *other_name = has_other ? party_text(words, other) : "a list of targets";
+    Diagnostic *diagnostic =
+        diagnose(checker->diagnostics, DIAGNOSTIC_ABI_MISMATCH, party->location,
+                 "%s has %s, but %s %s, which has %s", party_text(words, party), abi_text(words, party->abi),
+                 phrases[bond->kind].tie, other_name, abi_text(words, has_other ? other->abi : NO_ABI));
+    note(checker->diagnostics, diagnostic, bond->location, "%s", phrases[bond->kind].place);
+    if (has_other)
         note(checker->diagnostics, diagnostic, other->location, "%s is here", other_name);
-    }
     return diagnostic;
 }
 
 static void check_pair(Checker *checker, const Bond *bond, const Member *member, const Member *other) {
-    if (abi_equals(member->party->abi, other->party->abi))
+    if (bond_holds(bond->kind, member->party, other->party))
         return;
     Findings *findings = findings_of(checker, member);
     findings->is_disputed = findings_of(checker, other)->is_disputed = true;
     if (!findings->of_pair) {
         size_t errors = checker->diagnostics->errors;
         Diagnostic *diagnostic = raise_mismatch(checker, bond, member->party, other->party);
-        const Member *pair[] = {other, member};
+        const Member *pair[] = {bond->kind == BOND_LIST_CALL ? member : other, member};
         advise(checker->words, checker->diagnostics, diagnostic, &(MemberList){pair, 2, 2});
         arena_reset(checker->words);
         findings->of_pair = severity_since(checker, errors);

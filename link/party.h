@@ -30,18 +30,30 @@ typedef struct {
     bool is_public, is_defined;
     bool is_repeat; /* a further declaration, which is here because it disagrees */
     bool address_taken;
-    bool is_listed; /* a .calltargets or a call's table names it */
+    bool is_listed; /* a call names it in a .calltargets or a table */
     bool is_traced; /* a call through it, or through a pointer to it, has only one callee */
 } Party;
 
-typedef enum { BOND_DECLARATION, BOND_ALIAS, BOND_LIST, BOND_TRACE } BondKind;
+typedef enum {
+    BOND_DECLARATION,
+    BOND_ALIAS,
+    BOND_TRACE,
+    BOND_LIST, /* in a .calltargets that no call uses */
+    /* A call through a list has no prototype, and ptxas refuses any contract on its targets. So this bond
+     * also fails if the two agree. The first target is its own `other`. */
+    BOND_LIST_CALL,
+} BondKind;
 
 /* Two parties of one module that must have the same contract. */
 typedef struct {
     BondKind kind;
     uint32_t party, other;
-    Location location; /* of the .alias, the list or the call, if they disagree */
+    Location location; /* of the .alias, the list or the call, if the bond fails */
 } Bond;
+
+static inline bool bond_holds(BondKind kind, const Party *party, const Party *other) {
+    return abi_equals(party->abi, kind == BOND_LIST_CALL ? NO_ABI : other->abi);
+}
 
 struct Summary {
     unsigned gate_failures; /* of .abi_preserve, under this module's header */

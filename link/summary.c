@@ -14,7 +14,7 @@ typedef struct {
     VECTOR(const Function *) functions; /* of each party */
     uint32_t *party_of;                 /* by Function.index: its party + 1, or 0 */
     bool takes_addresses;
-    NameTable tables; /* the addresses of the declarations that calls have named */
+    NameTable lists; /* the addresses of the statements that add_list has had */
     ScopeWalker *scope;
 } Builder;
 
@@ -61,7 +61,7 @@ static uint32_t add_party(Builder *builder, const Function *function, Party part
 
 static void add_bond(Builder *builder, BondKind kind, uint32_t party, uint32_t other, Span span) {
     Bond bond = {kind, party, other, NOWHERE};
-    if (!abi_equals(party_at(builder, party)->abi, party_at(builder, other)->abi)) {
+    if (!bond_holds(kind, party_at(builder, party), party_at(builder, other))) {
         locate_party(builder, party);
         locate_party(builder, other);
         bond.location = kind == BOND_DECLARATION ? NOWHERE : locate(builder, span);
@@ -98,34 +98,33 @@ static void add_function(Builder *builder, const Symbol *symbol) {
     }
 }
 
-/* A .calltargets, or the declaration of a table. */
-static void add_list(Builder *builder, const Statement *list) {
+/* `list` is a .calltargets or the declaration of a table. `call` is NULL if none uses it. */
+static void add_list(Builder *builder, const Statement *list, const Call *call) {
+    size_t known = names_count(&builder->lists);
+    if (names_intern_copy(builder->scratch, &builder->lists,
+                          (Text){(const char *)&list, sizeof(Statement *)}) <= known)
+        return;
     const Symbol *first = NULL;
     for_each_node (node, list) {
         const Symbol *target =
             node->kind == OPERAND_NAME ? symbols_find(builder->symbols, node->value) : NULL;
         if (!is_device_function(target))
             continue;
-        party_at(builder, party_of_symbol(builder, target))->is_listed = true;
-        if (first)
-            add_bond(builder, BOND_LIST, party_of_symbol(builder, target), party_of_symbol(builder, first),
-                     node->span);
-        else
-            first = target;
+        first = first ? first : target;
+        uint32_t party = party_of_symbol(builder, target);
+        party_at(builder, party)->is_listed |= call != NULL;
+        add_bond(builder, call ? BOND_LIST_CALL : BOND_LIST, party, party_of_symbol(builder, first),
+                 call ? call->target->span : node->span);
     }
 }
 
 static void add_lists(Builder *builder, const Symbol *caller) {
+    for_each_item (call, &caller->references.calls)
+        if (call->table || call->target_list)
+            add_list(builder, call->table ? call->table : call->target_list, call);
     for_each_statement (statement, &caller->definition->body)
         if (statement_is(statement, DIRECTIVE_CALLTARGETS))
-            add_list(builder, statement);
-    for_each_item (call, &caller->references.calls) {
-        Text key = {(const char *)&call->table, sizeof(Statement *)};
-        if (call->table && !names_find(&builder->tables, key)) {
-            names_intern(builder->scratch, &builder->tables, key);
-            add_list(builder, call->table);
-        }
-    }
+            add_list(builder, statement, NULL);
 }
 
 static void add_traces(Builder *builder, const Symbol *caller) {
@@ -185,7 +184,8 @@ static void add_strong_names(Builder *builder) {
             VECTOR_PUSH(builder->arena, &summary->strong_names,
                         text_hash(name_text(module, (*symbol)->name)));
     for_each_statement (statement, &module->top) {
-        if (statement->kind != STATEMENT_DECLARATION || declaration_read(statement).linkage != DIRECTIVE_VISIBLE)
+        if (statement->kind != STATEMENT_DECLARATION ||
+            declaration_read(statement).linkage != DIRECTIVE_VISIBLE)
             continue;
         for_each_declarator(declarator, statement)
             VECTOR_PUSH(builder->arena, &summary->strong_names,

@@ -135,18 +135,37 @@ static void check_redeclarations(Rewrite *rewrite, const Symbol *symbol) {
     report_note(rewrite, error, function_directive(with, DIRECTIVE_NORETURN)->span, "it has .noreturn here");
 }
 
+/* Why ptxas refuses the .alias that makes this symbol stand for another, or NULL. */
+static const char *wrong_alias(const Symbol *alias) {
+    const Symbol *target = alias->alias_of;
+    if (alias->is_kernel || target->is_kernel)
+        return "only a device function can have or be an alias";
+    if (alias->definition)
+        return "an alias has no body of its own";
+    if (!target->definition)
+        return "the function must be defined in this module, and not be an alias itself";
+    if (target->linkage == DIRECTIVE_WEAK)
+        return "a .weak function cannot have an alias";
+    if (!function_directive(alias->mentions.items[0], DIRECTIVE_NORETURN) !=
+        !function_directive(target->definition, DIRECTIVE_NORETURN))
+        return "both must have .noreturn, or neither";
+    return NULL;
+}
+
 void check_placement(Rewrite *rewrite) {
-    bool has_noreturn = false;
-    for_each_item (function, &rewrite->module->functions) {
-        if (!(*function)->directives.count)
-            continue;
-        check_function(rewrite, *function);
-        has_noreturn |= function_directive(*function, DIRECTIVE_NORETURN) != NULL;
-    }
-    if (!has_noreturn)
-        return;
+    const Module *module = rewrite->module;
+    for_each_item (function, &module->functions)
+        if ((*function)->directives.count)
+            check_function(rewrite, *function);
     const Symbols *symbols = rewrite_symbols(rewrite);
-    for_each_item (symbol, &symbols->all)
-        if (!(*symbol)->is_kernel)
-            check_redeclarations(rewrite, *symbol);
+    for (size_t i = 0; i < symbols->all.count; i++) {
+        const Symbol *symbol = symbols->all.items[i];
+        if (!symbol->is_kernel)
+            check_redeclarations(rewrite, symbol);
+        const char *problem = symbol->alias_of ? wrong_alias(symbol) : NULL;
+        if (problem)
+            report(rewrite, DIAGNOSTIC_PLACEMENT, symbol->alias_span, "'%.*s' cannot stand for '%.*s': %s",
+                   TEXT_ARG(name_text(module, symbol->name)),
+                   TEXT_ARG(name_text(module, symbol->alias_of->name)), problem);
+    }
 }
