@@ -53,7 +53,8 @@ static const char *reason_phrase(Arena *arena, ListedReason reason) {
 
 static void print_lowest(Arena *arena, Buffer *out, const Inventory *inventory) {
     if (inventory->unknown.feature) {
-        buffer_format(arena, out, "  lowest header: not known, as this release does not know %s on line %u\n",
+        buffer_format(arena, out,
+                      "  lowest header: cannot tell, as %s on line %u is unknown to this release\n",
                       inventory->unknown.feature, inventory->unknown.line);
         return;
     }

@@ -88,6 +88,6 @@ Inventory *inventory_take(Arena *arena, Module *module) {
     const BlockSizeUse *uses = block_size_uses(scratch, module, symbols);
     for_each_item (symbol, &symbols->all)
         if ((*symbol)->mentions.count)
-            add_function(&taker, *symbol, uses[(*symbol)->index]);
+            add_function(&taker, *symbol, uses[((*symbol)->alias_of ? (*symbol)->alias_of : *symbol)->index]);
     return taker.inventory;
 }

@@ -111,12 +111,11 @@ static Diagnostic *report_message(Reporter *reporter, const ToolMessage *message
     return diagnostic;
 }
 
-static bool was_said(const Transcript *earlier, const ToolMessage *message) {
-    if (earlier)
-        for_each_item (said, &earlier->messages)
-            if (said->line == message->line && !strcmp(said->text, message->text))
-                return true;
-    return false;
+/* Whether the message is new to `said`, which then holds it. */
+static bool is_news(Arena *arena, NameTable *said, const ToolMessage *message) {
+    size_t known = names_count(said);
+    return names_intern(arena, said, text_of(arena_format(arena, "%u %s", message->line, message->text))) >
+           known;
 }
 
 /* ptxas gives an ignored setmaxnreg as mere information, though the kernel then runs on another budget. */
@@ -126,8 +125,12 @@ static Severity severity_of(const ToolMessage *message) {
 }
 
 static void report_advice(Reporter *reporter, const Transcript *transcript) {
+    NameTable said = {0};
+    if (reporter->subject->earlier)
+        for_each_item (message, &reporter->subject->earlier->messages)
+            is_news(reporter->scratch, &said, message);
     for_each_item (message, &transcript->messages)
-        if (message->severity != SEVERITY_ERROR && !was_said(reporter->subject->earlier, message))
+        if (message->severity != SEVERITY_ERROR && is_news(reporter->scratch, &said, message))
             report_message(reporter, message, DIAGNOSTIC_PTXAS, severity_of(message));
 }
 

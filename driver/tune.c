@@ -142,6 +142,11 @@ static Groups groups_of(const Batch *batch) {
     return link_groups(batch->arena, summaries, batch->units.count);
 }
 
+static void show_progress(const Batch *batch, size_t done, size_t total) {
+    if (batch->observer && batch->observer->progress && total > 1)
+        batch->observer->progress(batch->observer, done, total);
+}
+
 /* Groups can share a caller, so each is measured on top of the choices before it. */
 Findings tune_run(Batch *batch, const Assembler *assembler, Source *const *contracts, size_t contract_count) {
     Tuner tuner = {batch, assembler, contracts, contract_count, {0}, arena_child(batch->arena)};
@@ -154,9 +159,11 @@ Findings tune_run(Batch *batch, const Assembler *assembler, Source *const *contr
     Groups groups = groups_of(batch);
     for (size_t i = 0; i < groups.count && !batch->diagnostics->errors; i++) {
         Finding finding = {.group = &groups.items[i], .obstacle = obstacle_to(batch, &groups.items[i])};
+        show_progress(batch, i, groups.count);
         if (!finding.obstacle)
             try_counts(&tuner, &finding);
         VECTOR_PUSH(batch->arena, &findings, finding);
     }
+    show_progress(batch, groups.count, groups.count);
     return findings;
 }

@@ -101,6 +101,11 @@ static bool read_message(const Reader *reader, const char *line, ToolMessage *me
     const char *rest = strchr(line, ' '); /* the tool's name comes first */
     if (!rest || !(read_severity(rest + 1, message) || read_placed(reader, rest + 1, message)))
         return false;
+    /* The input's path is temporary, and would differ from run to run. */
+    const char *path = reader->input ? strstr(message->text, reader->input) : NULL;
+    if (path)
+        message->text = arena_format(reader->arena, "%.*s<input>%s", (int)(path - message->text),
+                                     message->text, path + strlen(reader->input));
     const char *mention = strstr(message->text, " encountered on line ");
     if (mention && !message->line) {
         message->line = (uint32_t)strtoul(mention + strlen(" encountered on line "), NULL, 10);

@@ -29,7 +29,7 @@ class Tune(support.TestCase):
     def assert_halves_spills(self, *arguments):
         self.tune("-o", "tuned", *arguments)
         before, after = self.cost(*arguments), self.cost("-c", "tuned", *arguments)
-        self.assertLessEqual(after[0], before[0] // 2)
+        self.assertLess(after[0], before[0] / 2)
         self.assertTrue(all(now <= earlier for now, earlier in zip(after[1], before[1])))
         self.assertIn(f"{after[0]} spill bytes, down from {before[0]}", self.read("tuned"))
 
@@ -46,7 +46,7 @@ class Tune(support.TestCase):
         caller = DEFINITIONS.sub("", VISIBLE).replace(".visible .func", ".extern .func")
         self.write("in/caller.ptx", caller)
         self.write("in/callees.ptx", "\n".join([BLEND[: BLEND.index(".func")], *DEFINITIONS.findall(VISIBLE)]))
-        self.assert_halves_spills("--whole-program", "in")
+        self.assert_halves_spills("--whole-program", "in", "--", "--maxrregcount=40")
         self.cost("--link", "-c", "tuned", "in")
         self.assert_no_rule(caller, "in no input", "--whole-program")
 

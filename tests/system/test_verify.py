@@ -107,7 +107,7 @@ class Flags(VerifyCase):
             KERNEL: False,
             ".extern .func f();\n.extern .shared .b8 s[];\n" + KERNEL: False,
             CALLER: True,
-            CALLER.replace(" f", " cudaFromTheRuntime").replace(".cudaFromTheRuntime", ".f"): True,
+            CALLER.replace(" f", " cudaFromTheRuntime"): True,
             CALLEE: True,
             variable: True,
         }
