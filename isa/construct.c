@@ -28,10 +28,12 @@ static const NamedGate pragmas[] = {
     {"used_bytes_mask",      {SINCE(8, 3), SM(50)}},
     {"enable_smem_spilling", {SINCE(8, 7), SM(75)}},
     {"frequency",            {SINCE(9, 0)}},
-    /* The manual lacks these, but NVIDIA's libraries have them. */
-    {"global",               {0}},
-    {"next",                 {0}},
-    {"nvopt",                {0}},
+    /* The manual lacks these, but NVIDIA's libraries use their like. */
+    {"nvopt",                {SINCE(6, 5)}},
+    {"next knob",            {SINCE(6, 5)}},
+    {"global knob",          {SINCE(7, 1)}},
+    {"set knob",             {SINCE(7, 1)}},
+    {"reset knob",           {SINCE(7, 1)}},
 };
 
 static const NamedGate attributes[] = {
@@ -58,8 +60,13 @@ static const NamedGate *find(const NamedGate *rows, size_t count, Text word) {
     return NULL;
 }
 
-const NamedGate *pragma_gate(Text word) {
-    return find(pragmas, COUNT_OF(pragmas), word);
+const NamedGate *pragma_gate(Text pragma) {
+    for (size_t i = 0; i < COUNT_OF(pragmas); i++) {
+        Text name = text_of(pragmas[i].name);
+        if (text_starts_with(pragma, name) && (pragma.length == name.length || pragma.data[name.length] == ' '))
+            return &pragmas[i];
+    }
+    return NULL;
 }
 
 const NamedGate *attribute_gate(Text word) {

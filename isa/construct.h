@@ -38,8 +38,8 @@ enum { LARGE_PARAMETERS = 256, HUGE_PARAMETERS = 4352 };
 const NamedGate *construct_gate(Construct construct);
 
 /* Each is NULL for a word that the tables lack. */
-/* The first word of a .pragma's string. */
-const NamedGate *pragma_gate(Text word);
+/* What stands between a .pragma's quotes. */
+const NamedGate *pragma_gate(Text pragma);
 /* What an .attribute holds: ".managed". */
 const NamedGate *attribute_gate(Text word);
 /* What a .target lists besides an architecture: "debug". */

@@ -25,8 +25,8 @@ void scan_use(FeatureScan *scan, const char *name, Gate gate, Span span);
 /* `kind` is "the opcode", "the pragma" and so on. */
 void scan_unknown(FeatureScan *scan, const char *kind, Text name, Span span);
 
-/* In features_of_directives.c: any statement but an instruction. `function` holds it, or is NULL. */
-void scan_directive(FeatureScan *scan, const Statement *statement, const Function *function);
+/* In features_of_directives.c: any statement but an instruction. */
+void scan_directive(FeatureScan *scan, const Statement *statement, bool in_body);
 
 /* In features_of_instructions.c. */
 InstructionScan *instruction_scan_new(FeatureScan *scan);

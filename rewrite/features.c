@@ -68,7 +68,7 @@ static void add_targets_of(FeatureScan *scan, const StatementList *list) {
 static void scan_module(FeatureScan *scan) {
     Module *module = scan->module;
     for_each_statement (statement, &module->top)
-        scan_directive(scan, statement, NULL);
+        scan_directive(scan, statement, false);
     InstructionScan *instructions = instruction_scan_new(scan);
     for_each_item (function, &module->functions)
         if ((*function)->has_body)

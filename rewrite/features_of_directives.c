@@ -57,22 +57,24 @@ static void scan_target(FeatureScan *scan, const Statement *statement) {
     }
 }
 
-static void scan_pragma(FeatureScan *scan, const Statement *statement) {
+/* ptxas applies a pragma's gate only in a body. */
+static void scan_pragma(FeatureScan *scan, const Statement *statement, bool in_body) {
     for_each_operand (operand, statement) {
         if (operand->kind != OPERAND_STRING)
             continue;
-        Text word = text_after(operand_text(scan->module, operand), 1);
-        word.length = strcspn(word.data, " \t\"");
-        use_row(scan, "the pragma", word, pragma_gate(word), operand->span);
+        Text quoted = operand_text(scan->module, operand), pragma = {quoted.data + 1, quoted.length - 2};
+        const NamedGate *row = pragma_gate(pragma);
+        if (in_body || !row)
+            use_row(scan, "the pragma", pragma, row, operand->span);
     }
 }
 
-static void scan_plain_directive(FeatureScan *scan, const Statement *statement) {
+static void scan_plain_directive(FeatureScan *scan, const Statement *statement, bool in_body) {
     use_statement_word(scan, statement);
     if (statement->name == DIRECTIVE_TARGET)
         scan_target(scan, statement);
     else if (statement->name == DIRECTIVE_PRAGMA)
-        scan_pragma(scan, statement);
+        scan_pragma(scan, statement, in_body);
     else if (statement->name == DIRECTIVE_FILE && statement_operand_count(statement) > 1)
         use_construct(scan, CONSTRUCT_FILE_STAMP, statement->span);
     else if (statement->name == DIRECTIVE_LOC && statement_operand_count(statement) > 1)
@@ -199,7 +201,7 @@ static void scan_function(FeatureScan *scan, const Function *function) {
     scan_parameters(scan, function, &function->results);
     scan_parameters(scan, function, &function->parameters);
     for_each_statement (directive, &function->directives)
-        scan_directive(scan, directive, function);
+        scan_directive(scan, directive, false);
     if (function->kind == FUNCTION_KERNEL)
         scan_kernel(scan, function);
 }
@@ -226,14 +228,14 @@ static void scan_section(FeatureScan *scan, const Section *section) {
     }
 }
 
-void scan_directive(FeatureScan *scan, const Statement *statement, const Function *function) {
+void scan_directive(FeatureScan *scan, const Statement *statement, bool in_body) {
     switch (statement->kind) {
     case STATEMENT_DIRECTIVE:
-        scan_plain_directive(scan, statement);
+        scan_plain_directive(scan, statement, in_body);
         break;
     case STATEMENT_DECLARATION:
         scan_declaration(scan, statement);
-        if (!function)
+        if (!in_body)
             scan_module_variables(scan, statement);
         break;
     case STATEMENT_FUNCTION:

@@ -183,7 +183,7 @@ void scan_body(InstructionScan *instructions, Function *function) {
     instructions->place.function = function;
     for_each_statement (statement, &function->body) {
         if (statement->kind != STATEMENT_INSTRUCTION) {
-            scan_directive(instructions->scan, statement, function);
+            scan_directive(instructions->scan, statement, true);
             continue;
         }
         instructions->place.statement = statement;

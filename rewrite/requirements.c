@@ -6,8 +6,15 @@ static Reason reason_of(const Feature *feature) {
     return (Reason){feature->name, feature->span};
 }
 
-static void find_version(const Features *features, Requirements *needs) {
+/* ptxas -c refuses anything older, and the module may be meant for it. */
+#define SEPARATE_COMPILATION PTX(3, 1)
+
+static void find_version(const Module *module, const Features *features, Requirements *needs) {
     needs->version = 0;
+    if (module->version >= SEPARATE_COMPILATION) {
+        needs->version = SEPARATE_COMPILATION;
+        needs->version_reason = (Reason){"separate compilation", module->top.items[0].operands->span};
+    }
     for_each_item (feature, &features->used) {
         for_each_item (target, &features->targets) {
             if (gate_failures(feature->gate, needs->version, *target) & GATE_NEEDS_VERSION) {
@@ -47,7 +54,7 @@ Requirements module_requirements(Arena *arena, Module *module, const Symbols *sy
         needs.unknown = (Reason){features.unknown, features.unknown_span};
         return needs;
     }
-    find_version(&features, &needs);
+    find_version(module, &features, &needs);
     find_target(&features, &needs);
     return needs;
 }

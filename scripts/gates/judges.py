@@ -1,5 +1,6 @@
 """Asking ptxas, and asking ptxrw, what a header allows."""
 
+import bisect
 import json
 import re
 import subprocess
@@ -8,17 +9,33 @@ from typing import NamedTuple
 
 from probes import Header, Probe, module_of
 
+LAST_MAJOR = 12
+
 
 def empty_module(header: Header) -> str:
     return f".version {header.version}\n.target {header.target}\n.entry k {{ ret; }}\n"
 
 
+def rank_of(target: str) -> tuple[int, str]:
+    return int(target.removeprefix("sm_").rstrip("af")), target
+
+
 class Ptxas:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, old_targets: Iterable[str]) -> None:
+        """Its --help leaves out targets that it still takes in a .target, so `old_targets` are tried too."""
         self.path = path
         usage = subprocess.run([path, "--help"], capture_output=True, text=True, check=True).stdout
         self.architectures = set(re.findall(r"'compute_(\d+[af]?)'", usage))
         self.newest = max((name for name in self.architectures if name.isdigit()), key=int)
+        candidates = (f"{major}.{minor}" for major in range(1, LAST_MAJOR + 1) for minor in range(10))
+        self.versions = [version for version in candidates if self.takes(Header(version, "sm_10"))]
+        targets = sorted({*old_targets, *(f"sm_{name}" for name in self.architectures)}, key=rank_of)
+        # The index of the first version of each target that it takes.
+        self.since = {
+            target: bisect.bisect_left(self.versions, True, key=lambda version: self.takes(Header(version, target)))
+            for target in targets
+            if self.takes(Header(self.versions[-1], target))
+        }
 
     def architecture(self, target: str) -> str:
         """Gates follow the module's .target, so any architecture that can run it will do."""

@@ -20,8 +20,9 @@ PRELUDE = (
 
 # These are gated themselves, so each is left out below the version that it needs.
 LATER_PRELUDE = {
-    ".global .texref texture; .global .surfref surface;": "1.5",
-    ".section .debug_str { .b8 0 }": "2.0",
+    "texture": (".global .texref texture;", 1.5),
+    "surface": (".global .surfref surface;", 1.5),
+    ".debug_str": (".section .debug_str { .b8 0 }", 2.0),
 }
 
 
@@ -37,6 +38,9 @@ class Header(NamedTuple):
 class Probe:
     text: str
     in_body: bool
+
+    def lacks_prelude(self, header: Header) -> bool:
+        return any(name in self.text and float(header.version) < since for name, (_, since) in LATER_PRELUDE.items())
 
 
 def expand(template: str) -> list[str]:
@@ -77,7 +81,7 @@ def wrapper_probes(folder: Path) -> Iterator[Probe]:
 def module_of(header: Header, probes: Sequence[Probe]) -> tuple[str, dict[int, Probe]]:
     """One module that holds all the probes, and the probe on each line."""
     items: list[str | Probe] = [f".version {header.version}", f".target {header.target}"]
-    items += [line for line, since in LATER_PRELUDE.items() if float(header.version) >= float(since)]
+    items += [line for line, since in LATER_PRELUDE.values() if float(header.version) >= since]
     items += [*PRELUDE, *(p for p in probes if p.in_body), "}", *(p for p in probes if not p.in_body)]
     text = "".join(f"{item.text if isinstance(item, Probe) else item}\n" for item in items)
     return text, {line: item for line, item in enumerate(items, 1) if isinstance(item, Probe)}
