@@ -7,6 +7,7 @@ An input that breaks a property is left beside the targets; give it to the targe
 
 import argparse
 import hashlib
+import os
 import re
 import shutil
 import subprocess
@@ -100,9 +101,22 @@ def fuzz(folder, name, seconds):
         listing = folder / f"{name}.seeds"
         listing.write_text(",".join(map(str, files)), encoding="utf-8")
         flags += ["-seed=1", f"-runs={runs}", "-use_cmp=0", "-use_memmem=0", f"-seed_inputs=@{listing}"]
-    log = subprocess.run([folder / f"fuzz_{name}", *flags], capture_output=True, text=True, errors="replace")
-    print(log.stderr[-8000:] if log.returncode else f"{name}: {re.findall('#.*DONE.*', log.stderr)[-1]}", flush=True)
-    return log.returncode == 0
+    return run_target(folder, name, flags)
+
+
+def run_target(folder, name, flags):
+    log = folder / f"{name}.log"
+    with log.open("wb") as messages:
+        process = subprocess.Popen([folder / f"fuzz_{name}", *flags], stderr=messages)
+        _, status, usage = os.wait4(process.pid, 0)
+    said = log.read_text(errors="replace")
+    if status:
+        print(f"{said[-8000:]}\n{name}: FAILED; all that it said is in {log}", flush=True)
+        return False
+    runs, edges = re.findall(r"#(\d+)\s+DONE\s+cov: (\d+)", said)[-1]
+    cpu = usage.ru_utime + usage.ru_stime
+    print(f"{name}: clean after {int(runs):,} runs in {cpu:.0f} s of CPU, which reached {int(edges):,} edges", flush=True)
+    return True
 
 
 def main():
