@@ -24,8 +24,8 @@ static bool is_line_break(char character) {
 
 /* Whether two characters would be read as one token, or as the start of a comment. */
 static bool would_join(char left, char right) {
-    const char *apart = " \t\r\n,;:(){}[]+-|!@~<>=";
-    return !strchr(apart, left) && !strchr(apart, right);
+    const char *apart = " \t\r\n,;:(){}[]+-|!@~<>=/*";
+    return left == '/' ? right == '/' || right == '*' : !strchr(apart, left) && !strchr(apart, right);
 }
 
 /* Puts what was printed in place of the span. */

@@ -40,6 +40,12 @@ Token lexer_next(const char *text, uint32_t offset);
 /* The first comment or line marker at or after `offset`; or an empty span if a token comes first. */
 Span lexer_next_comment(const char *text, uint32_t offset);
 
+/* The register or number that starts at `offset`, or TOKEN_END. It is the token that lexer_next gives
+ * only if what follows it cannot go on a word or a number. */
+Token lexer_simple_leaf(const char *text, uint32_t offset);
+/* The first space, control byte or semicolon at or after `offset`; or `offset`, near the end of the text. */
+uint32_t lexer_likely_word_end(const char *text, uint32_t offset, uint32_t size);
+
 /* Tables are much of some modules, so a run of their numbers is one token. Each returns where the run
  * that starts at `offset` ends, or `offset` if there is none. A run holds no comment. */
 uint32_t lexer_initializer_run(const char *text, uint32_t offset); /* 1, -2, 0f3F800000 */

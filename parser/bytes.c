@@ -22,7 +22,7 @@ static void record_first_in(Module *module, Span span, uint32_t *odd) {
     if (*odd < span.start)
         *odd = next_odd_byte(module->source, span.start);
     if (*odd < span.end)
-        VECTOR_PUSH(module->arena, &module->non_ascii, (Span){*odd, *odd + 1});
+        VECTOR_PUSH(module->arena, &module->non_ascii, lexer_next(module->source->text, *odd).span);
 }
 
 static void record_non_ascii(Module *module, uint32_t odd) {

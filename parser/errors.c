@@ -74,6 +74,10 @@ static void report_early_end(Parser *parser, Expected expected) {
 void report_unexpected(Parser *parser, const char *const *names, size_t count) {
     enum { LONGEST_QUOTE = 40 };
     Expected expected = {names, count};
+    /* The grammar has closed a list of operands by the time that it meets a stray token after it. */
+    static const char *const after_operand[] = {"','", "';'"};
+    if (count == 1 && parser->nodes.count && expects(expected, "';'"))
+        expected = (Expected){after_operand, COUNT_OF(after_operand)};
     Token token = parser->token;
     Text quote = parser_text(parser, token.span);
     if (quote.length > LONGEST_QUOTE)
@@ -129,7 +133,9 @@ static uint32_t end_of_broken_statement(const Parser *parser) {
         depth += token.kind == '{';
         depth -= token.kind == '}' && depth;
         at = token.span.end;
-        if (past && (token.kind == ';' || (token.kind == '}' && !depth && !enclosed)))
+        bool closes_item =
+            token.kind == '}' && !depth && !enclosed && lexer_next(parser->text, at).kind != ';';
+        if (past && (token.kind == ';' || token.kind == TOKEN_PREPROCESSOR || closes_item))
             return at;
     }
 }

@@ -24,6 +24,8 @@
 #define LEAF(kind, token) push_leaf(parser, OPERAND_##kind, token)
 #define PARENT(kind, first, last) push_parent(parser, OPERAND_##kind, first, last)
 #define OVER(first, last) ((Phrase){span_over((first).span, (last).span), (first).name})
+/* Only while no token has been read ahead. */
+#define SHORT_CUT() (yychar == GRAMMAR_GRAMMAR_EMPTY ? read_plain_statements(parser) : (void)0)
 }
 
 %token REGISTER "a register" WORD "a name" INTEGER "an integer" FLOAT "a decimal number" STRING "a string"
@@ -164,7 +166,7 @@ function_directive
 body: body_open statements '}' { end_body(parser, $3); } ;
 body_open: '{' { begin_body(parser, $1); } ;
 
-statements: %empty | statements statement ;
+statements: %empty { SHORT_CUT(); } | statements statement { SHORT_CUT(); } ;
 
 statement
     : opcode operands ';'                   { add_instruction(parser, $1, $1, $3); }

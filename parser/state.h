@@ -22,9 +22,11 @@ typedef struct Parser {
     Token token; /* the last one read; the next is looked for at its end */
     uint32_t previous_end;
     bool failed;
+    bool grammar_only;
 
     /* The nodes of the statement being read, each after its descendants. */
     VECTOR(Operand) nodes;
+    Operand *spare_nodes, *spare_end; /* room in the tree for the nodes of plain statements */
     Statements top, body, header;
     Statements *open;       /* which of those takes the next statement */
     uint32_t statement_end; /* of the last whole statement, where recovery starts to look */
@@ -77,6 +79,9 @@ void end_body(Parser *parser, Phrase brace);
 void begin_section(Parser *parser, Phrase brace);
 void end_section(Parser *parser, Phrase word, Phrase name, Phrase brace);
 void end_module(Parser *parser);
+
+/* plain.c: reads on for as long as the statements are plain labels and instructions */
+void read_plain_statements(Parser *parser);
 
 /* unknown.c: reads on from the word itself, as the grammar cannot know the shape */
 void add_unknown(Parser *parser, Phrase word);

@@ -1,17 +1,6 @@
 /* Every pass and check, in the order in which they run. */
 #include "rewrite/rewrite.h"
 
-#pragma weak pass_strip_debug
-#pragma weak pass_set_header
-#pragma weak pass_contract
-#pragma weak pass_simplify
-#pragma weak pass_minimize_version
-#pragma weak check_gates
-#pragma weak check_placement
-#pragma weak check_launch_bounds
-#pragma weak check_noreturn
-#pragma weak check_unreachable
-
 static bool always(const RewriteOptions *options) {
     (void)options;
     return true;
@@ -62,7 +51,7 @@ static const struct {
 
 void rewrite_run(Rewrite *rewrite) {
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        if (!steps[i].run || !steps[i].is_wanted(rewrite->options))
+        if (!steps[i].is_wanted(rewrite->options))
             continue;
         steps[i].run(rewrite);
         arena_reset(rewrite->scratch);

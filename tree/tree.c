@@ -43,8 +43,9 @@ static __attribute__((noinline)) void learn_name(Module *module, NameId name) {
     const char *dot = text.length ? memchr(text.data, '.', text.length) : NULL;
     if (dot && dot != text.data) {
         NameId base = module_intern(module, (Text){text.data, (size_t)(dot - text.data)});
-        facts = (NameFacts){base, name_facts(module, base)->special, name_facts(module, base)->role, false,
-                            false};
+        facts = (NameFacts){.base = base,
+                            .special = name_facts(module, base)->special,
+                            .role = name_facts(module, base)->role};
     } else if (text_starts_with(text, TEXT("%"))) {
         facts.special = (uint8_t)special_find(text);
     } else if (!dot) {

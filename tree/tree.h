@@ -93,11 +93,12 @@ struct Section {
 
 /* What is known of a name from its spelling and its declarations. */
 typedef struct {
-    NameId base;           /* less all that follows its first dot: "%ntid" or "mov"; else itself */
-    uint8_t special;       /* the Special that `base` spells, whether or not something hides it */
-    uint8_t role;          /* the OpcodeRole of `base` */
-    bool declared_locally; /* somewhere it names a label, parameter or local variable, or a range of them */
-    bool is_fresh_stem;    /* make_fresh_name has seen it */
+    NameId base;               /* less all that follows its first dot: "%ntid" or "mov"; else itself */
+    uint8_t special;           /* the Special that `base` spells, whether or not something hides it */
+    uint8_t role;              /* the OpcodeRole of `base` */
+    bool declared_locally : 1; /* somewhere it names a label, a parameter, or one or a range of locals */
+    bool is_fresh_stem : 1;    /* make_fresh_name has seen it */
+    bool is_word : 1;          /* the scanner has been seen to read it as one word */
 } NameFacts;
 
 typedef struct {
@@ -108,7 +109,7 @@ typedef struct {
     StatementList top;       /* items[0] is the .version and items[1] the .target */
     /* Definitions, declarations and prototypes, in the order in which they start. */
     VECTOR(Function *) functions;
-    VECTOR(Span) non_ascii; /* the first such byte of each comment or string that has one */
+    VECTOR(Span) non_ascii; /* the first such bytes of each comment or string that has one */
     uint32_t unknown_directives;
     uint32_t fresh_names;
 
