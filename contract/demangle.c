@@ -128,6 +128,27 @@ Text demangle(Arena *arena, Text name, bool with_parameters) {
     return buffer_text(arena, &output.text);
 }
 
+static bool is_word_byte(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_' || byte == '$';
+}
+
+Text without_internal_scope(Arena *arena, Text demangled) {
+    if (!demangled.length || !strstr(demangled.data, "_INTERNAL_"))
+        return demangled;
+    Buffer kept = {0};
+    for (Text rest = demangled; rest.length;) {
+        Text word = {rest.data, 1};
+        while (is_word_byte(*word.data) && is_word_byte(word.data[word.length]))
+            word.length++;
+        rest = text_after(rest, word.length);
+        if (text_starts_with(word, TEXT("_INTERNAL_")) && text_starts_with(rest, TEXT("::")))
+            rest = text_after(rest, 2);
+        else
+            buffer_append(arena, &kept, word);
+    }
+    return buffer_text(arena, &kept);
+}
+
 /* <call-offset> ::= h <number> _ | v <number> _ <number> _ */
 static bool skip_call_offset(Text *text) {
     size_t numbers = text_starts_with(*text, TEXT("h")) ? 1 : text_starts_with(*text, TEXT("v")) ? 2 : 0;

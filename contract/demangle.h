@@ -11,6 +11,10 @@ enum { MAX_MANGLED_LENGTH = 8 << 10, MAX_DEMANGLED_LENGTH = 64 << 10 };
  * ignored. Empty, with NULL data, if the name is not mangled or is past the limits. */
 Text demangle(Arena *arena, Text name, bool with_parameters);
 
+/* A demangled name less each "_INTERNAL_...::". nvcc puts static functions in that namespace, whose name
+ * changes with the directory of the source. Followed by a NUL, or empty as the name is. */
+Text without_internal_scope(Arena *arena, Text demangled);
+
 /* The function that a device function stands in for: f, for nvcc's clone f$3 and for a C++ thunk to
  * f. Otherwise the name itself. */
 Text name_origin(Arena *arena, Text name);

@@ -51,12 +51,19 @@ static Text without_result(Arena *arena, Text full, Text brief) {
     return at ? text_of(at + 1) : (Text){0};
 }
 
-static void try_demangled(Matcher *matcher, Text name, bool globs) {
-    Text brief = demangle(matcher->spellings, name, false);
-    Text full = demangle(matcher->spellings, name, true);
+static void try_forms(Matcher *matcher, Text brief, Text full, bool globs) {
     try_spelling(matcher, brief, globs);
     try_spelling(matcher, full, globs);
     try_spelling(matcher, without_result(matcher->spellings, full, brief), globs);
+}
+
+static void try_demangled(Matcher *matcher, Text name, bool globs) {
+    Arena *arena = matcher->spellings;
+    Text brief = demangle(arena, name, false), full = demangle(arena, name, true);
+    try_forms(matcher, brief, full, globs);
+    Text as_in_source = without_internal_scope(arena, full);
+    if (as_in_source.length != full.length)
+        try_forms(matcher, without_internal_scope(arena, brief), as_in_source, globs);
 }
 
 bool matcher_add_name(Matcher *matcher, Text name, bool is_kernel) {

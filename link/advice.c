@@ -26,7 +26,7 @@ const char *abi_text(Arena *arena, Abi abi) {
 }
 
 const char *party_text(Arena *arena, const Party *party) {
-    Text plain = demangle(arena, text_of(party->name), true);
+    Text plain = without_internal_scope(arena, demangle(arena, text_of(party->name), true));
     const char *name = plain.data ? plain.data : party->name;
     return party->is_prototype ? arena_format(arena, "prototype %u of '%s'", party->index, name)
                                : arena_format(arena, "'%s'", name);
@@ -34,7 +34,7 @@ const char *party_text(Arena *arena, const Party *party) {
 
 const char *party_pattern(Arena *arena, const Party *party) {
     Text name = party->in_kernel ? text_of(party->name) : name_origin(arena, text_of(party->name));
-    Text plain = demangle(arena, name, true);
+    Text plain = without_internal_scope(arena, demangle(arena, name, true));
     /* The name of a literal operator holds quotes of its own. */
     if (plain.data && !strchr(plain.data, '"'))
         return arena_format(arena, "\"%s\"", plain.data);
