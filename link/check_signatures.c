@@ -107,7 +107,11 @@ static bool is_one_sided(const Camp *camp) {
 }
 
 static void check_class(Checker *checker, const Class *class) {
-    if (!class->first[SIDE_CALLEE] || !class->first[SIDE_CALLER] || class->camps.count == 1)
+    if (!class->first[SIDE_CALLEE] || !class->first[SIDE_CALLER])
+        return;
+    for_each_item (member, &class->members)
+        findings_of(checker, *member)->met_partner = true;
+    if (class->camps.count == 1)
         return;
     /* One message does for a signature, since its advice covers every member. */
     const Camp *stray = NULL;

@@ -8,7 +8,9 @@
 /* What has been said so far of a member. It is said once, however many programs hold the member. */
 typedef struct {
     Severity of_pair, of_signature;
-    bool is_disputed; /* it is on either side of a pair that disagrees */
+    bool is_disputed;                 /* it is on either side of a pair that disagrees */
+    bool met_definition, met_partner; /* in some program that holds it */
+    const Member *receiver;           /* a function in no input, to which its address is passed */
 } Findings;
 
 typedef struct {
@@ -30,5 +32,7 @@ static inline Severity severity_since(const Checker *checker, size_t errors) {
 
 /* Compares address-taken functions with the prototypes of their signature. `arena` is for this call. */
 void check_signatures(Checker *checker, Arena *arena, const Program *program);
+/* Raises abi-external, once every program has been checked. */
+void check_external(Checker *checker, const Programs *programs);
 
 #endif

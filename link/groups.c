@@ -22,6 +22,16 @@ static void join_by_key(Grouping *grouping, size_t *firsts, NameId key, size_t m
     sets_join(grouping->sets, firsts[key] - 1, member);
 }
 
+/* `start` is the summary's first member. */
+static void join_within(Grouping *grouping, const Summary *summary, size_t start) {
+    for_each_item (bond, &summary->bonds)
+        sets_join(grouping->sets, start + bond->party, start + bond->other);
+    /* Code in no input may call a function whose address it is given. */
+    Member *members = grouping->members.items + start;
+    for_each_item (handover, &summary->handovers)
+        members[handover->party].lacks_partner |= members[handover->receiver].lacks_definition;
+}
+
 static void join_partners(Grouping *grouping) {
     const Members *members = &grouping->members;
     size_t *by_name = ARENA_ARRAY(grouping->arena, size_t, names_count(&members->names) + 1);
@@ -47,6 +57,7 @@ static void join_namesakes(Grouping *grouping) {
     for (size_t i = 0; i < members->count; i++) {
         const Party *party = members->items[i].party;
         Text brief = demangle(arena, name_origin(arena, text_of(party->name)), false);
+        brief = without_internal_scope(arena, brief);
         if (brief.data)
             join_by_key(grouping, by_rule,
                         names_find(&grouping->rules, text_of(party_rule(arena, party, brief.data))), i);
@@ -72,8 +83,7 @@ Groups link_groups(Arena *arena, Summary *const *summaries, size_t count) {
     grouping.rule_of = ARENA_ARRAY(arena, NameId, members->count);
     for (size_t i = 0; i < count; i++)
         if (summaries[i])
-            for_each_item (bond, &summaries[i]->bonds)
-                sets_join(grouping.sets, members->starts[i] + bond->party, members->starts[i] + bond->other);
+            join_within(&grouping, summaries[i], members->starts[i]);
     join_partners(&grouping);
     join_namesakes(&grouping);
 

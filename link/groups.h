@@ -17,8 +17,8 @@ typedef struct {
 
 typedef struct {
     VECTOR(GroupMember) members; /* in the order of the inputs; a function once for each module */
-    /* A function is defined in no input, or addresses are taken and no call goes through one, or the
-     * other way round. */
+    /* A function is defined in no input, or its address is passed to such a one; or addresses are taken
+     * and no call goes through one, or the other way round. */
     bool lacks_a_side;
     bool is_exposed;        /* it holds a .visible, .weak or .extern function */
     bool has_old_target;    /* a member is in a module below sm_80 */

@@ -63,8 +63,7 @@ static void check_bonds(Checker *checker, const Summary *summary, size_t module)
         check_pair(checker, bond, &members[bond->party], &members[bond->other]);
 }
 
-/* Compares each module's view of a public function with its definition. `models` is all NULL, and is left so.
- */
+/* Compares each module's view of a public function with its definition. `models` starts and ends all NULL. */
 static void check_names(Checker *checker, Arena *arena, const Program *program, const Member **models) {
     const Members *members = &checker->members;
     MemberList publics = {0};
@@ -77,43 +76,13 @@ static void check_names(Checker *checker, Arena *arena, const Program *program, 
         if (!*model || ((*member)->party->is_defined && !(*model)->party->is_defined))
             *model = *member;
     }
-    for_each_item (member, &publics)
-        check_pair(checker, &(Bond){.kind = BOND_DECLARATION}, *member, models[(*member)->public_name]);
+    for_each_item (member, &publics) {
+        const Member *model = models[(*member)->public_name];
+        findings_of(checker, *member)->met_definition |= model->party->is_defined;
+        check_pair(checker, &(Bond){.kind = BOND_DECLARATION}, *member, model);
+    }
     for_each_item (member, &publics)
         models[(*member)->public_name] = NULL;
-}
-
-/* What no input has that a rule's choice depends on, or NULL. */
-static const char *missing_side(Arena *arena, const Member *member) {
-    const Party *party = member->party;
-    if (member->lacks_definition && party->origin.by_glob)
-        return "no input defines it";
-    if (!member->lacks_partner || !party->origin.by_rule)
-        return NULL;
-    return arena_format(arena,
-                        party->is_prototype
-                            ? "no input takes the address of a function of signature %s"
-                            : "its address is taken and no input calls through a prototype of "
-                              "signature %s",
-                        party->signature);
-}
-
-static void check_external(Checker *checker, const Member *member) {
-    Arena *words = checker->words;
-    const Party *party = member->party;
-    const char *missing = missing_side(words, member);
-    if (!missing)
-        return;
-    size_t errors = checker->diagnostics->errors;
-    Diagnostic *diagnostic = diagnose(checker->diagnostics, DIAGNOSTIC_ABI_EXTERNAL, party->location,
-                                      "a rule leaves %s with %s, but %s", party_text(words, party),
-                                      abi_text(words, party->abi), missing);
-    note(checker->diagnostics, diagnostic, NOWHERE,
-         "give the other side as an input too; if it is prebuilt, add the rule: %s .abi_preserve keep "
-         ".abi_preserve_control keep",
-         party_rule(words, party, party_pattern(words, party)));
-    checker->at_fault[member->module] |= severity_since(checker, errors) == SEVERITY_ERROR;
-    arena_reset(words);
 }
 
 static bool has_any_contract(Summary *const *summaries, size_t count) {
@@ -125,15 +94,14 @@ static bool has_any_contract(Summary *const *summaries, size_t count) {
     return false;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the checker
 void link_check(Arena *scratch, Summary *const *summaries, size_t count, Diagnostics *diagnostics,
                 bool *at_fault) {
     if (!has_any_contract(summaries, count))
         return;
     Checker checker = {.words = arena_child(scratch),
                        .diagnostics = diagnostics,
-                       .members = members_collect(scratch, summaries, count),
-                       .at_fault = at_fault};
+                       .members = members_collect(scratch, summaries, count)};
+    checker.at_fault = at_fault;
     checker.findings = ARENA_ARRAY(scratch, Findings, checker.members.count);
     for (size_t i = 0; i < count; i++)
         if (summaries[i])
@@ -142,11 +110,10 @@ void link_check(Arena *scratch, Summary *const *summaries, size_t count, Diagnos
     const Member **models = ARENA_ARRAY(scratch, const Member *, names_count(&checker.members.names) + 1);
     Programs programs = link_programs(scratch, summaries, count);
     Arena *tables = arena_child(scratch);
-    for_each_item (program, &programs) {
+    for_each_item (program, &programs.all) {
         check_names(&checker, tables, program, models);
         check_signatures(&checker, tables, program);
         arena_reset(tables);
     }
-    for_each_item (member, &checker.members)
-        check_external(&checker, member);
+    check_external(&checker, &programs);
 }

@@ -24,10 +24,8 @@ static void find_what_is_missing(Arena *arena, Members *members) {
             sides[*signature][member_side(member)] = true;
     }
     for_each_item (member, members) {
-        const Party *party = member->party;
-        member->lacks_definition =
-            !party->is_prototype && !party->is_repeat && !party->is_defined && !defined[member->public_name];
-        member->lacks_partner = member->signatures[0] && !party->is_listed && !party->is_traced;
+        member->lacks_definition = member_needs_definition(member) && !defined[member->public_name];
+        member->lacks_partner = member_needs_partner(member);
         for (const NameId *signature = member->signatures; *signature; signature++)
             member->lacks_partner &= !sides[*signature][SIDE_CALLEE] || !sides[*signature][SIDE_CALLER];
     }

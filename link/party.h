@@ -55,11 +55,17 @@ static inline bool bond_holds(BondKind kind, const Party *party, const Party *ot
     return abi_equals(party->abi, kind == BOND_LIST_CALL ? NO_ABI : other->abi);
 }
 
+/* A call passes the address of one party to another, which the module does not define. */
+typedef struct {
+    uint32_t party, receiver;
+} Handover;
+
 struct Summary {
     unsigned gate_failures; /* of .abi_preserve, under this module's header */
     Target target;
     VECTOR(Party) parties;
     VECTOR(Bond) bonds;
+    VECTOR(Handover) handovers;
     /* Hashes of the kernels, functions and variables that it defines .visible. Kernel names are long. */
     VECTOR(uint64_t) strong_names;
 };

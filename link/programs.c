@@ -4,11 +4,15 @@
 
 #include <stdlib.h>
 
+/* Over all programs: the modules weighed for each, and the parties in it. */
+enum { MAX_WORK = 1 << 24 };
+
 typedef struct {
-    size_t index;
+    size_t index, party_count;
     Target target;
     VECTOR(NameId) rivalries; /* its strong names that another module defines too */
-    uint64_t programs;        /* those that hold it, as bits */
+    uint64_t programs;        /* those of the first 64 that hold it, as bits */
+    bool is_placed;           /* some program holds it */
     bool had_turn;            /* for the present target */
     bool chosen;              /* for the present program */
 } Input;
@@ -22,6 +26,8 @@ typedef struct {
     const Input **holders;
     size_t name_count;
     Programs programs;
+    size_t work;
+    bool has_company; /* some program holds two modules that have parties */
 } Inputs;
 
 static int target_rank(Target target) {
@@ -62,8 +68,8 @@ static void find_rivalries(Inputs *inputs, Summary *const *summaries) {
 static void consider(Inputs *inputs, Input *input, Target gpu) {
     input->chosen =
         input->rivalries.count ? target_runs_on(input->target, gpu) : input->target.number <= gpu.number;
-    for_each_item (name, &input->rivalries)
-        input->chosen &= !inputs->holders[*name];
+    for (size_t i = 0; input->chosen && i < input->rivalries.count; i++)
+        input->chosen = !inputs->holders[input->rivalries.items[i]];
     for (size_t i = 0; input->chosen && i < input->rivalries.count; i++)
         inputs->holders[input->rivalries.items[i]] = input;
 }
@@ -71,6 +77,7 @@ static void consider(Inputs *inputs, Input *input, Target gpu) {
 /* The nearest come first; among equals, those that have not had their turn. */
 static void choose(Inputs *inputs, Target gpu) {
     memset(inputs->holders, 0, inputs->name_count * sizeof *inputs->holders);
+    inputs->work += inputs->count;
     for (size_t start = 0, end = 0; start < inputs->count; start = end) {
         Target target = inputs->newest_first[start]->target;
         for (; end < inputs->count && target_equals(inputs->newest_first[end]->target, target); end++)
@@ -82,32 +89,39 @@ static void choose(Inputs *inputs, Target gpu) {
     }
 }
 
+static void add_program(Inputs *inputs) {
+    size_t number = inputs->programs.all.count;
+    Program program = {0};
+    for_each_item (input, inputs) {
+        if (!input->chosen || !input->party_count)
+            continue;
+        input->programs |= number < 64 ? (uint64_t)1 << number : 0;
+        input->is_placed = true;
+        inputs->work += input->party_count;
+        VECTOR_PUSH(inputs->arena, &program, input->index);
+    }
+    inputs->has_company |= program.count > 1;
+    VECTOR_PUSH(inputs->arena, &inputs->programs.all, program);
+}
+
 /* Records the chosen modules, unless one program holds them all. False if each has had its turn. */
 static bool record(Inputs *inputs) {
     uint64_t common = UINT64_MAX;
     bool fresh = false;
     for_each_item (input, inputs) {
-        common &= input->chosen ? input->programs : UINT64_MAX;
+        common &= input->chosen && input->party_count ? input->programs : UINT64_MAX;
         fresh |= input->chosen && !input->had_turn;
         input->had_turn |= input->chosen;
     }
-    if (common || !fresh)
-        return fresh;
-    Program program = {0};
-    for_each_item (input, inputs) {
-        if (input->chosen) {
-            input->programs |= (uint64_t)1 << inputs->programs.count;
-            VECTOR_PUSH(inputs->arena, &program, input->index);
-        }
-    }
-    VECTOR_PUSH(inputs->arena, &inputs->programs, program);
-    return true;
+    if (fresh && !common)
+        add_program(inputs);
+    return fresh;
 }
 
 static void add_programs_for(Inputs *inputs, Target gpu) {
     for_each_item (input, inputs)
-        input->had_turn = false;
-    for (bool fresh = true; fresh && inputs->programs.count < MAX_PROGRAMS; fresh = record(inputs))
+        input->had_turn = !input->party_count;
+    for (bool fresh = true; fresh && inputs->work < MAX_WORK; fresh = record(inputs))
         choose(inputs, gpu);
 }
 
@@ -118,7 +132,8 @@ Programs link_programs(Arena *arena, Summary *const *summaries, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (!summaries[i])
             continue;
-        inputs.items[inputs.count] = (Input){.index = i, .target = summaries[i]->target};
+        inputs.items[inputs.count] =
+            (Input){.index = i, .party_count = summaries[i]->parties.count, .target = summaries[i]->target};
         inputs.newest_first[inputs.count] = &inputs.items[inputs.count];
         inputs.count++;
     }
@@ -127,8 +142,11 @@ Programs link_programs(Arena *arena, Summary *const *summaries, size_t count) {
     for (size_t i = 0; i < inputs.count; i++)
         if (!i || !target_equals(inputs.newest_first[i]->target, inputs.newest_first[i - 1]->target))
             add_programs_for(&inputs, inputs.newest_first[i]->target);
-    for_each_item (input, &inputs)
-        if (!input->programs)
-            VECTOR_PUSH(arena, &inputs.programs, (Program){&input->index, 1, 1});
+    for_each_item (input, &inputs) {
+        if (input->is_placed || !input->party_count)
+            continue;
+        VECTOR_PUSH(arena, &inputs.programs.all, (Program){&input->index, 1, 1});
+        inputs.programs.cut_off += inputs.has_company;
+    }
     return inputs.programs;
 }

@@ -5,15 +5,18 @@
 
 #include "link/summary.h"
 
-/* Past this many programs, each module that is in none of them is taken alone. */
-enum { MAX_PROGRAMS = 64 };
-
 typedef VECTOR(size_t) Program; /* indexes of summaries, in rising order */
-typedef VECTOR(Program) Programs;
+
+typedef struct {
+    VECTOR(Program) all;
+    /* Many variants make quadratic work, so past a limit each module that is left is taken alone. This
+     * many of the last programs are such modules, and may have been parted from others. */
+    size_t cut_off;
+} Programs;
 
 /* For each target of the inputs, the nearest variants that it can run and the other modules that are no
- * newer. Variants for one target take turns. No program is part of another, so without variants there is
- * one. A summary may be NULL. */
+ * newer. Variants for one target take turns. Without variants there is one program. A summary may be
+ * NULL. */
 Programs link_programs(Arena *arena, Summary *const *summaries, size_t count);
 
 #endif

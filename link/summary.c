@@ -127,20 +127,35 @@ static void add_lists(Builder *builder, const Symbol *caller) {
             add_list(builder, statement, NULL);
 }
 
+static bool leaves_module(const Call *call) {
+    return is_device_function(call->callee) && !call->callee->definition && !call->callee->alias_of;
+}
+
+static void add_trace(Builder *builder, const Trace *trace) {
+    const Call *call = trace->call;
+    uint32_t function = party_of_symbol(builder, trace->function);
+    if (trace->is_argument && leaves_module(call)) {
+        VECTOR_PUSH(builder->arena, &builder->summary->handovers,
+                    (Handover){function, party_of_symbol(builder, call->callee)});
+    } else if (!trace->is_argument && call->prototype && builder->party_of[call->prototype->index]) {
+        uint32_t prototype = builder->party_of[call->prototype->index] - 1;
+        party_at(builder, prototype)->is_traced = party_at(builder, function)->is_traced = true;
+        add_bond(builder, BOND_TRACE, prototype, function, call->target->span);
+    }
+}
+
 static void add_traces(Builder *builder, const Symbol *caller) {
+    bool is_needed = false;
+    for_each_item (call, &caller->references.calls)
+        is_needed |= call->prototype || leaves_module(call);
+    if (!is_needed)
+        return;
     if (!builder->scope)
         builder->scope = scope_walker_new(builder->scratch, builder->module);
-    const Symbol **callees =
-        trace_calls(builder->scratch, builder->module, builder->symbols, builder->scope, caller);
-    for (size_t i = 0; i < caller->references.calls.count; i++) {
-        const Call *call = &caller->references.calls.items[i];
-        if (!call->prototype || !builder->party_of[call->prototype->index] || !is_device_function(callees[i]))
-            continue;
-        uint32_t prototype = builder->party_of[call->prototype->index] - 1;
-        uint32_t callee = party_of_symbol(builder, callees[i]);
-        party_at(builder, prototype)->is_traced = party_at(builder, callee)->is_traced = true;
-        add_bond(builder, BOND_TRACE, prototype, callee, call->target->span);
-    }
+    Traces traces = trace_calls(builder->scratch, builder->module, builder->symbols, builder->scope, caller);
+    for_each_item (trace, &traces)
+        if (is_device_function(trace->function))
+            add_trace(builder, trace);
 }
 
 static void add_prototypes(Builder *builder, const Symbol *caller, bool *in_use) {
@@ -153,8 +168,6 @@ static void add_prototypes(Builder *builder, const Symbol *caller, bool *in_use)
     for (; party.index < caller->references.prototypes.count; party.index++)
         if (in_use[caller->references.prototypes.items[party.index]->index])
             add_party(builder, caller->references.prototypes.items[party.index], party);
-    if (builder->takes_addresses)
-        add_traces(builder, caller);
 }
 
 static void add_parties(Builder *builder) {
@@ -173,6 +186,8 @@ static void add_parties(Builder *builder) {
             add_lists(builder, symbol);
         if (symbol->references.prototypes.count)
             add_prototypes(builder, symbol, in_use);
+        if (builder->takes_addresses)
+            add_traces(builder, symbol);
     }
 }
 

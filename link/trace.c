@@ -13,6 +13,12 @@ typedef struct {
     uint32_t run;
 } Register;
 
+/* A pointer that a call goes through or passes. What it is may be known only at the end of the body. */
+typedef struct {
+    Trace trace;
+    Pointer pointer;
+} Use;
+
 typedef struct {
     Arena *arena;
     Module *module;
@@ -20,6 +26,8 @@ typedef struct {
     ScopeWalker *scope;
     VECTOR(Register) registers; /* by Binding.index */
     uint32_t run;               /* counts the stretches of code that no label enters, from 1 */
+    VECTOR(Use) uses;
+    size_t settled; /* the uses after these are stores of arguments, which wait for their call */
 } Tracer;
 
 static Register *register_of(Tracer *tracer, Binding binding) {
@@ -68,6 +76,31 @@ static void follow(Tracer *tracer, const Statement *statement) {
             write_pointer(tracer, node, value, statement->guarded);
 }
 
+static void add_use(Tracer *tracer, const Operand *operand, bool is_argument) {
+    Pointer pointer = read_pointer(tracer, operand);
+    if (pointer.function || pointer.held_by)
+        VECTOR_PUSH(tracer->arena, &tracer->uses, (Use){{.is_argument = is_argument}, pointer});
+}
+
+static void add_call(Tracer *tracer, const Statement *statement, const Call *call) {
+    if (call->indirect)
+        add_use(tracer, call->target, false);
+    const Operand *arguments = operand_next(call->target);
+    if (arguments < statement->operands + statement->node_count && arguments->kind == OPERAND_PARENTHESES)
+        for_each_child (argument, arguments)
+            add_use(tracer, argument, true);
+    while (tracer->settled < tracer->uses.count)
+        tracer->uses.items[tracer->settled++].trace.call = call;
+}
+
+/* A result is stored in the same way as an argument, but a ret follows it. */
+static void watch_arguments(Tracer *tracer, const Statement *statement) {
+    if (statement_role(tracer->module, statement) == ROLE_RETURN)
+        tracer->uses.count = tracer->settled;
+    else if (text_starts_with(name_text(tracer->module, statement->name), TEXT("st.param")))
+        add_use(tracer, statement_operand(statement, 1), true);
+}
+
 static void receive_parameters(Tracer *tracer, const Function *function) {
     for_each_statement (parameter, &function->parameters)
         for_each_node (node, parameter)
@@ -89,12 +122,11 @@ static const Symbol *resolve(Tracer *tracer, Pointer pointer) {
     return pointer.function;
 }
 
-const Symbol **trace_calls(Arena *arena, Module *module, const Symbols *symbols, ScopeWalker *scope,
-                           const Symbol *caller) {
+Traces trace_calls(Arena *arena, Module *module, const Symbols *symbols, ScopeWalker *scope,
+                   const Symbol *caller) {
     Tracer tracer = {.arena = arena, .module = module, .symbols = symbols, .scope = scope, .run = 1};
     const Call *calls = caller->references.calls.items;
     size_t count = caller->references.calls.count, next = 0;
-    Pointer *pointers = ARENA_ARRAY(arena, Pointer, count);
     const StatementList *body = &caller->definition->body;
 
     scope_enter(scope, caller->definition);
@@ -102,18 +134,21 @@ const Symbol **trace_calls(Arena *arena, Module *module, const Symbols *symbols,
     for (uint32_t i = 0; i < body->count; i++) {
         Statement *statement = &body->items[i];
         scope_step(scope, statement);
-        if (next < count && calls[next].statement == i) {
-            pointers[next] = read_pointer(&tracer, calls[next].target);
-            next++;
-        }
-        if (statement->kind == STATEMENT_INSTRUCTION)
+        if (next < count && calls[next].statement == i)
+            add_call(&tracer, statement, &calls[next++]);
+        if (statement->kind == STATEMENT_INSTRUCTION) {
+            watch_arguments(&tracer, statement);
             follow(&tracer, statement);
-        else if (statement->kind == STATEMENT_LABEL)
+        } else if (statement->kind == STATEMENT_LABEL) {
             tracer.run += i + 1 == body->count || statement[1].kind != STATEMENT_FUNCTION;
+        }
     }
 
-    const Symbol **callees = ARENA_ARRAY(arena, const Symbol *, count);
-    for (size_t i = 0; i < count; i++)
-        callees[i] = resolve(&tracer, pointers[i]);
-    return callees;
+    Traces traces = {0};
+    for_each_item (use, &tracer.uses) {
+        use->trace.function = resolve(&tracer, use->pointer);
+        if (use->trace.call && use->trace.function)
+            VECTOR_PUSH(arena, &traces, use->trace);
+    }
+    return traces;
 }

@@ -1,12 +1,20 @@
-/* Which function an indirect call reaches, where copies of its address show that it is always one. */
+/* Where the addresses of functions go, as far as plain copies show. */
 #ifndef LINK_TRACE_H
 #define LINK_TRACE_H
 
 #include "tree/scope.h"
 #include "tree/symbols.h"
 
-/* For each of the caller's References.calls, that function or NULL. */
-const Symbol **trace_calls(Arena *arena, Module *module, const Symbols *symbols, ScopeWalker *scope,
-                           const Symbol *caller);
+typedef struct {
+    const Call *call;
+    const Symbol *function; /* whose address the pointer always is */
+    bool is_argument;       /* the pointer is passed, not called */
+} Trace;
+
+typedef VECTOR(Trace) Traces;
+
+/* For the caller's indirect calls and all its arguments, in order. */
+Traces trace_calls(Arena *arena, Module *module, const Symbols *symbols, ScopeWalker *scope,
+                   const Symbol *caller);
 
 #endif
