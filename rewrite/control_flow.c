@@ -22,12 +22,19 @@ typedef struct {
     ControlFlow flow;
 } Builder;
 
-static const Statement *as_label(Binding binding) {
-    return binding.statement && binding.statement->kind == STATEMENT_LABEL ? binding.statement : NULL;
+static const Statement *label_named(const Builder *builder, const Operand *operand) {
+    if (!operand || !operand_is_identifier(operand))
+        return NULL;
+    return scope_find_label(builder->walker, operand_text(builder->module, operand));
 }
 
-static const Statement *label_named(const Builder *builder, const Operand *operand) {
-    return operand && operand_is_identifier(operand) ? as_label(scope_find(builder->walker, operand)) : NULL;
+/* Unlike a branch's label, it must have been passed. */
+static const Statement *list_named(const Builder *builder, const Operand *operand) {
+    const Statement *label =
+        operand && operand_is_identifier(operand) ? scope_find(builder->walker, operand).statement : NULL;
+    return label && label->kind == STATEMENT_LABEL && statement_is(label + 1, DIRECTIVE_BRANCHTARGETS)
+               ? label + 1
+               : NULL;
 }
 
 static bool add_jump(Builder *builder, const Statement *from, const Statement *to) {
@@ -54,7 +61,7 @@ static void add_range_of_jumps(Builder *builder, const Statement *list, const Op
     for (size_t i = 0; i < count; i++) {
         const char *name =
             arena_format(builder->arena, "%.*s%zu", TEXT_ARG(operand_text(builder->module, stem)), i);
-        if (!add_jump(builder, list, as_label(scope_find_text(builder->walker, text_of(name)))))
+        if (!add_jump(builder, list, scope_find_label(builder->walker, text_of(name))))
             return;
     }
 }
@@ -84,12 +91,9 @@ static uint8_t read_instruction(Builder *builder, const Statement *statement) {
     case ROLE_BRANCH:
         add_jump(builder, statement, label_named(builder, statement_operand(statement, 0)));
         return ENDS_BLOCK | stops;
-    case ROLE_INDEXED_BRANCH: {
-        const Statement *label = label_named(builder, statement_operand(statement, 1));
-        add_jump(builder, statement,
-                 label && statement_is(label + 1, DIRECTIVE_BRANCHTARGETS) ? label + 1 : NULL);
+    case ROLE_INDEXED_BRANCH:
+        add_jump(builder, statement, list_named(builder, statement_operand(statement, 1)));
         return ENDS_BLOCK | stops;
-    }
     case ROLE_RETURN:
     case ROLE_EXIT:
     case ROLE_TRAP:

@@ -12,13 +12,14 @@ typedef struct Entry {
     NameId name;
     uint32_t depth;
     bool is_range;
+    bool is_ahead; /* a label, as a branch sees it from anywhere in its braces */
     uint64_t count;
     uint32_t index;
     uint32_t *indexes; /* of a range's names, unless it is too wide for a table */
 } Entry;
 
 typedef struct {
-    Entry *plain, *range;
+    Entry *plain, *range, *ahead;
     uint32_t undeclared_in, undeclared_index; /* for which function, and its index there */
 } Meaning;
 
@@ -55,6 +56,8 @@ static Meaning *meaning_of(ScopeWalker *walker, NameId name) {
 
 static Entry **head_of(ScopeWalker *walker, const Entry *entry) {
     Meaning *meaning = meaning_of(walker, entry->name);
+    if (entry->is_ahead)
+        return &meaning->ahead;
     return entry->is_range ? &meaning->range : &meaning->plain;
 }
 
@@ -131,13 +134,15 @@ void scope_enter(ScopeWalker *walker, Function *function) {
 void scope_step(ScopeWalker *walker, Statement *statement) {
     if (statement->kind == STATEMENT_DECLARATION) {
         declare_variables(walker, statement);
+    } else if (statement->kind == STATEMENT_LABEL) {
+        declare(walker, (Entry){statement, .name = statement->name});
     } else if (statement->kind == STATEMENT_CLOSE) {
         forget_from_depth(walker, walker->depth--);
     } else if (statement->kind == STATEMENT_OPEN) {
         Statement *body = walker->function->body.items;
         walker->depth++;
         for (uint32_t i = walker->next_label[statement - body]; i; i = walker->next_label[i])
-            declare(walker, (Entry){&body[i], .name = body[i].name});
+            declare(walker, (Entry){&body[i], .name = body[i].name, .is_ahead = true});
     }
 }
 
@@ -165,11 +170,11 @@ static Entry *range_with(ScopeWalker *walker, NameId stem, uint64_t number) {
     return range;
 }
 
-/* As in ptxas, %r01 is %r1. */
-static uint64_t number_of(Text digits) {
-    uint64_t number = 0;
-    for (size_t i = 0; i < digits.length && number <= UINT32_MAX; i++)
-        number = 10 * number + (uint64_t)(digits.data[i] - '0');
+/* As in ptxas, %r01 is %r1, and so is %r4294967297. */
+static uint32_t number_of(Text digits) {
+    uint32_t number = 0;
+    for (size_t i = 0; i < digits.length; i++)
+        number = 10 * number + (uint32_t)(digits.data[i] - '0');
     return number;
 }
 
@@ -218,6 +223,14 @@ Binding scope_find(ScopeWalker *walker, const Operand *identifier) {
             return bind_in_range(walker, range, number);
     }
     return scope_find_text(walker, name);
+}
+
+Statement *scope_find_label(ScopeWalker *walker, Text name) {
+    const Entry *ahead = meaning_of(walker, names_find(&walker->module->names, name))->ahead;
+    if (!ahead)
+        return NULL;
+    Statement *passed = ahead->depth == walker->depth ? NULL : scope_find_text(walker, name).statement;
+    return passed && passed->kind == STATEMENT_LABEL ? passed : ahead->statement;
 }
 
 uint32_t scope_binding_count(const ScopeWalker *walker) {

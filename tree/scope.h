@@ -1,7 +1,7 @@
 /* Which declaration a name inside a function refers to.
  *
- * A walker is stepped over every statement of a body, in order. A variable is visible from its
- * declaration to the end of its braces, and a label throughout its braces. */
+ * A walker is stepped over every statement of a body, in order. A variable or label is visible
+ * from where it stands to the end of its braces. Only a branch sees a label that is still ahead. */
 #ifndef TREE_SCOPE_H
 #define TREE_SCOPE_H
 
@@ -27,6 +27,9 @@ void scope_step(ScopeWalker *walker, Statement *statement);
 /* Any component is ignored: %v.x is %v. */
 Binding scope_find(ScopeWalker *walker, const Operand *identifier);
 Binding scope_find_text(ScopeWalker *walker, Text name);
+/* Where a branch goes, or NULL. As in ptxas: a label in the very braces of the branch, else the
+ * innermost that has been passed, else the innermost that is ahead. */
+Statement *scope_find_label(ScopeWalker *walker, Text name);
 uint32_t scope_binding_count(const ScopeWalker *walker);
 
 /* The range that could declare a name: "%r" for "%r12". */
