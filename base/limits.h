@@ -10,6 +10,8 @@ enum {
     /* Distinct names in a module, and terms in one statement: what an operand has bits for. */
     MAX_NAMES = 30000000,
     MAX_TERMS = 30000000,
+    /* Qualifiers of one declaration, and directives of one function. Each use looks through them. */
+    MAX_QUALIFIERS = 1024,
     /* Errors, and likewise warnings, that are listed for one input. The rest are counted. */
     MAX_LISTED_DIAGNOSTICS = 200,
 };

@@ -26,10 +26,16 @@ const char *abi_text(Arena *arena, Abi abi) {
 }
 
 const char *party_text(Arena *arena, const Party *party) {
-    Text plain = without_internal_scope(arena, demangle(arena, text_of(party->name), true));
-    const char *name = plain.data ? plain.data : party->name;
-    return party->is_prototype ? arena_format(arena, "prototype %u of '%s'", party->index, name)
-                               : arena_format(arena, "'%s'", name);
+    /* Every prototype of a function has its name, so the cost must not grow with that. */
+    Text name = {party->name, strnlen(party->name, MAX_MANGLED_LENGTH + 1)};
+    Text plain = without_internal_scope(arena, demangle(arena, name, true));
+    Buffer text = {0};
+    if (party->is_prototype)
+        buffer_format(arena, &text, "prototype %u of ", party->index);
+    buffer_append(arena, &text, TEXT("'"));
+    buffer_append(arena, &text, plain.data ? plain : name);
+    buffer_append(arena, &text, party->name[name.length] ? TEXT("...'") : TEXT("'"));
+    return buffer_text(arena, &text).data;
 }
 
 const char *party_pattern(Arena *arena, const Party *party) {

@@ -42,10 +42,11 @@ static void check_member(Checker *checker, const Member *member) {
     Diagnostic *diagnostic = diagnose(checker->diagnostics, DIAGNOSTIC_ABI_EXTERNAL, party->location,
                                       "a rule leaves %s with %s, but %s", party_text(words, party),
                                       abi_text(words, party->abi), missing);
-    note(checker->diagnostics, diagnostic, NOWHERE,
-         "give the other side as an input too; if it is prebuilt, add the rule: %s .abi_preserve keep "
-         ".abi_preserve_control keep",
-         party_rule(words, party, party_pattern(words, party)));
+    if (diagnostic)
+        note(checker->diagnostics, diagnostic, NOWHERE,
+             "give the other side as an input too; if it is prebuilt, add the rule: %s .abi_preserve keep "
+             ".abi_preserve_control keep",
+             party_rule(words, party, party_pattern(words, party)));
     checker->at_fault[member->module] |= severity_since(checker, errors) == SEVERITY_ERROR;
     arena_reset(words);
 }

@@ -43,6 +43,13 @@ static Directive first_of_shape(const Statement *statement, DirectiveShape shape
     return DIRECTIVE_NONE;
 }
 
+static bool has_too_many_qualifiers(const Statement *declaration) {
+    if (declaration->node_count <= MAX_QUALIFIERS)
+        return false;
+    const Operand *excess = statement_operand(declaration, MAX_QUALIFIERS);
+    return excess && excess < declaration_read(declaration).declarators;
+}
+
 void add_declaration(Parser *parser, Phrase first, Phrase last) {
     Module *module = parser->module;
     Statement statement =
@@ -51,6 +58,9 @@ void add_declaration(Parser *parser, Phrase first, Phrase last) {
     if (!statement.name && statement.node_count)
         syntax_error(parser, first.span,
                      "this declaration needs a state space, such as .reg, .param or .global");
+    if (has_too_many_qualifiers(&statement))
+        syntax_error(parser, first.span, "this declaration passes the limit of %d qualifiers; remove repeats",
+                     MAX_QUALIFIERS);
     if (parser->open != &parser->top && statement.node_count)
         for_each_declarator(declarator, &statement)
             mark_local(module, operand_name(module, declarator_name(declarator)));
@@ -150,6 +160,9 @@ void end_parameters(Parser *parser, Phrase parenthesis) {
 
 static void add_function(Parser *parser, Function *function, uint32_t end) {
     function->span.end = end;
+    if (function->directives.count > MAX_QUALIFIERS)
+        syntax_error(parser, function->directives.items[MAX_QUALIFIERS].span,
+                     "this function passes the limit of %d directives; remove repeats", MAX_QUALIFIERS);
     parser->open = function->owner ? &parser->body : &parser->top;
     add_statement(parser, (Statement){function->span, .function = function, .name = function->name,
                                       .kind = STATEMENT_FUNCTION, .only_registers = true});

@@ -6,7 +6,7 @@
 #include "tree/constant.h"
 #include "tree/edit.h"
 
-enum { COMPONENTS = 4, COMPONENT_W = 3 };
+enum { COMPONENTS = 4, COMPONENT_W = 3, MAX_VECTOR_ELEMENTS = 256 };
 
 typedef struct {
     Extent extent; /* of its first component */
@@ -120,7 +120,7 @@ static const Operand *enclosing_vector(const Statement *statement, const Operand
     if (!second)
         return NULL;
     const Operand *parent = operand - 1;
-    while (parent >= second && operand_is_leaf(parent))
+    while (parent >= second && operand_is_leaf(parent) && operand - parent < MAX_VECTOR_ELEMENTS)
         parent--;
     return parent >= second && parent->kind == OPERAND_VECTOR && operand < operand_next(parent) ? parent
                                                                                                 : NULL;
