@@ -92,10 +92,17 @@ static size_t at_most(size_t value, size_t limit) {
     return value < limit ? value : limit;
 }
 
+/* Whether the byte is within a UTF-8 character, where the marked text must not end. */
+static bool is_continuation(char byte) {
+    return ((uint8_t)byte & 0xC0) == 0x80;
+}
+
 static void put_excerpt(const Page *page, const Location *location, const char *color) {
     Text line = location->excerpt;
     size_t caret = at_most(location->caret, line.length);
     size_t width = at_most(location->width, line.length - caret);
+    while (caret + width < line.length && is_continuation(line.data[caret + width]))
+        width++;
 
     size_t line_start = page->out->count;
     buffer_format(page->arena, page->out, "%*u", LEAST_GUTTER, location->line);

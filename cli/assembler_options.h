@@ -7,6 +7,7 @@
 
 /* All but the ptxas, which assembler_find adds. False after a usage error. */
 bool assembler_read_options(Invocation *invocation, Assembler *assembler);
-void assembler_find(Invocation *invocation, Assembler *assembler);
+/* It must be identified unless it is run just once, and its release is not wanted. */
+void assembler_find(Invocation *invocation, Assembler *assembler, bool identifies);
 
 #endif

@@ -1,19 +1,11 @@
+#include "cli/file_guess.h"
 #include "cli/info_report.h"
 #include "cli/listing.h"
 #include "cli/session.h"
 
-#include <sys/stat.h>
-
 static void visit(Job *job, void *context) {
     (void)context;
     job->result = inventory_take(&job->kept, job->module);
-}
-
-static bool is_input(const char *path) {
-    struct stat status;
-    return holds_code(path) ||
-           (!stat(path, &status) ? S_ISDIR(status.st_mode)
-                                 : *path == '@' || text_ends_with(text_of(path), TEXT(".ptx")));
 }
 
 /* "info --json k.ptx" can only mean that k.ptx is to be read. */
@@ -27,7 +19,7 @@ static void reclaim_input(Invocation *invocation) {
 }
 
 static Status run(Invocation *invocation) {
-    if (invocation->json && is_input(invocation->json))
+    if (invocation->json && names_an_input(invocation->json))
         reclaim_input(invocation);
     Batch batch = session_open_batch(invocation);
     batch.parse_only = true;
@@ -40,11 +32,11 @@ static Status run(Invocation *invocation) {
 const Command command_info = {
     .name = "info",
     .bit = COMMAND_INFO,
-    .operands = "[INPUT...]",
-    .summary = "List kernels, functions and prototypes, and the lowest header that would do",
-    .description =
-        "Shows what a contract can name: demangled names, signatures and each prototype's index. Also\n"
-        "linkage, launch bounds, contracts, whose address is taken, and what reads or divides by %ntid.",
-    .example = "ptxrw info kernels/ --json info.json",
+    .operands = "[INPUT]...",
+    .summary = "list kernels, functions, prototypes and the lowest header",
+    .description = "Shows what a contract can name: demangled names, signatures and the index of\n"
+                   "each prototype. Also linkage, launch bounds, contracts, whose address is taken,\n"
+                   "what reads or divides by %ntid, and the lowest header that would do.\n",
+    .example = "ptxrw info kernels/ --json info.json\n",
     .run = run,
 };

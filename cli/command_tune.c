@@ -1,5 +1,5 @@
 #include "cli/assembler_options.h"
-#include "cli/report.h"
+#include "cli/file_guess.h"
 #include "cli/session.h"
 #include "cli/table.h"
 #include "driver/transaction.h"
@@ -91,7 +91,7 @@ static Status run(Invocation *invocation) {
         return usage_error(invocation, "-o names the contract to write, and '%s' holds code", output);
     Batch batch = session_open_batch(invocation);
     if (batch.units.count) {
-        assembler_find(invocation, &assembler);
+        assembler_find(invocation, &assembler, true);
         Findings findings = tune_run(&batch, &assembler, invocation->contract_sources.items,
                                      invocation->contract_sources.count);
         if (batch_status(&batch) == STATUS_OK) {
@@ -105,12 +105,11 @@ static Status run(Invocation *invocation) {
 const Command command_tune = {
     .name = "tune",
     .bit = COMMAND_TUNE,
-    .operands = "[INPUT...] [-- PTXAS_ARGS]",
-    .summary = "Measure .abi_preserve counts with ptxas, and print the best contract",
-    .description =
-        "For each group of functions and prototypes that must share a contract, it takes the count with the\n"
-        "fewest spills that raises no kernel's registers. The rules of -c are kept, and the evidence is in\n"
-        "comments. This measures spills, not time.",
-    .example = "ptxrw tune --whole-program kernels/ -o app.contract",
+    .operands = "[INPUT]... [-- PTXAS_ARGS]",
+    .summary = "measure .abi_preserve counts with ptxas and print a contract",
+    .description = "For each group of functions and prototypes that must share a contract, takes the\n"
+                   "count with the fewest spills that raises no kernel's registers. The rules of -c\n"
+                   "are kept, and the evidence is in comments. This measures spills, not time.\n",
+    .example = "ptxrw tune --whole-program kernels/ -o app.contract\n",
     .run = run,
 };

@@ -69,9 +69,13 @@ static Status read_options(Invocation *invocation, Verification *verification, S
                            needs_code(invocation));
     if (invocation->link && invocation->shard)
         return usage_error(invocation, "--link needs every module, so it cannot go with --shard");
-    if (invocation->baseline)
-        budget->baseline = baseline_read(invocation->arena, invocation->baseline, &invocation->diagnostics);
-    return invocation->diagnostics.status;
+    return STATUS_OK;
+}
+
+/* To ask ptxas for its release would add a tenth to the time of one small module. */
+static bool needs_release(const Invocation *invocation, const Batch *batch, const Assembler *assembler) {
+    return invocation->json || invocation->compare || invocation->link || batch->units.count > 1 ||
+           assembler_runs(assembler) > 1;
 }
 
 static Status run(Invocation *invocation) {
@@ -83,8 +87,11 @@ static Status run(Invocation *invocation) {
     if (read_options(invocation, &verification, &shard) != STATUS_OK)
         return STATUS_USAGE;
     Batch batch = session_open_batch(invocation);
-    if (batch.units.count) {
-        assembler_find(invocation, &verification.assembler);
+    if (invocation->baseline)
+        verification.budget.baseline = baseline_read(batch.arena, invocation->baseline, batch.diagnostics);
+    if (batch.units.count && (!invocation->baseline || verification.budget.baseline)) {
+        assembler_find(invocation, &verification.assembler,
+                       needs_release(invocation, &batch, &verification.assembler));
         if (shard.count)
             batch.selected = shard_select(batch.arena, &batch.units, shard.number - 1, shard.count);
         verify_run(&batch, &verification);
@@ -96,12 +103,11 @@ static Status run(Invocation *invocation) {
 const Command command_verify = {
     .name = "verify",
     .bit = COMMAND_VERIFY,
-    .operands = "[INPUT...] [-- PTXAS_ARGS]",
-    .summary = "Rewrite in memory, assemble with ptxas, and report what it did",
-    .description =
-        "Each module passes, fails, or cannot be checked (exit 3). The messages of ptxas appear at the\n"
-        "input's own lines, and each function's registers, spills and stack are listed. ptxas is found\n"
-        "by --ptxas, $PTXAS, PATH, then $CUDA_HOME.",
-    .example = "ptxrw verify -c app.contract kernels/ --compare --junit report.xml",
+    .operands = "[INPUT]... [-- PTXAS_ARGS]",
+    .summary = "rewrite in memory, assemble with ptxas and report what it did",
+    .description = "Each module passes, fails, or cannot be checked (exit 3). The messages of ptxas\n"
+                   "appear at the input's own lines, and each function's registers, spills and stack\n"
+                   "are listed. ptxas is found by --ptxas, $PTXAS, PATH, then $CUDA_HOME.\n",
+    .example = "ptxrw verify -c app.contract kernels/ --compare --junit report.xml\n",
     .run = run,
 };

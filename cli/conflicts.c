@@ -1,6 +1,6 @@
 #include "cli/conflicts.h"
 
-#include "cli/report.h"
+#include "cli/file_guess.h"
 #include "cli/session.h"
 #include "system/file.h"
 

@@ -67,7 +67,9 @@ const Option options[] = {
     {NULL, 'o', "FILE", COMMAND_TUNE, "write the contract to this file", VALUE(output)},
     {NULL, 'o', "DIR", COMMAND_EXTRACT, "write the modules into this directory", VALUE(output)},
     {"in-place", 0, NULL, COMMAND_REWRITE | COMMAND_FMT, "replace each input that changes", FLAG(in_place)},
-    {"keep-going", 0, NULL, COMMAND_REWRITE, "write the modules that pass, even if others fail",
+    {"keep-going", 0, NULL, COMMAND_REWRITE | COMMAND_FMT, "write the modules that pass, even if others fail",
+     FLAG(keep_going)},
+    {"keep-going", 0, NULL, COMMAND_CHECK, "with --diff, show the modules that pass if others fail",
      FLAG(keep_going)},
     {"diff", 0, NULL, REWRITING | COMMAND_FMT, "print a unified diff, and write no PTX", FLAG(diff)},
 
@@ -106,7 +108,7 @@ const Option options[] = {
      BY(set_warning, rewrite.policy)},
     {"json", 0, "FILE", REWRITING | COMMAND_INFO, "write a JSON report; - is standard output", VALUE(json)},
     {"junit", 0, "FILE", REWRITING, "write a JUnit report; - is standard output", VALUE(junit)},
-    {NULL, 'j', "N", REWRITING | COMMAND_FMT | COMMAND_TUNE,
+    {NULL, 'j', "N", REWRITING | COMMAND_FMT | COMMAND_INFO | COMMAND_TUNE,
      "run N jobs at once (default: the cores available)", BY(set_jobs, jobs)},
     {"help", 'h', NULL, EVERY_COMMAND, "show this help", FLAG(help)},
 };

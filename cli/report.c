@@ -1,27 +1,8 @@
 #include "cli/report.h"
 
+#include "cli/file_guess.h"
 #include "driver/transaction.h"
 #include "system/file.h"
-
-#include <stdio.h>
-#include <sys/stat.h>
-
-enum { SAMPLE_SIZE = 16 << 10 };
-
-bool holds_code(const char *path) {
-    struct stat status;
-    FILE *file = !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-    char sample[SAMPLE_SIZE + 1];
-    size_t length = fread(sample, 1, SAMPLE_SIZE, file);
-    fclose(file);
-    sample[length] = '\0';
-    if (text_ends_with(text_of(path), TEXT(".ptx")))
-        return true;
-    bool is_report = sample[0] == '{' || sample[0] == '<';
-    return !is_report && (strlen(sample) < length || strstr(sample, ".version"));
-}
 
 static bool is_stdout(const char *path) {
     return path && path_is_standard_output(path);

@@ -17,8 +17,6 @@ typedef struct ReportDetails {
  * batch never ran. `details` may be NULL. */
 void reports_write(const Invocation *invocation, Batch *batch, const ReportDetails *details);
 
-/* Whether the file holds PTX or a binary, which no report may replace. */
-bool holds_code(const char *path);
 /* Whether a report takes standard output. */
 bool reports_use_stdout(const Invocation *invocation);
 /* "passed", "failed" or "unchecked". */

@@ -17,9 +17,11 @@ static json_t *describe_diagnostic(const Diagnostic *diagnostic) {
     return entry;
 }
 
-static void add_diagnostics(json_t *list, const Diagnostics *diagnostics) {
+/* Returns how many more there were. */
+static size_t add_diagnostics(json_t *list, const Diagnostics *diagnostics) {
     for_each_item (diagnostic, &diagnostics->listed)
         json_array_append_new(list, describe_diagnostic(*diagnostic));
+    return diagnostics->unlisted;
 }
 
 static json_t *describe_module(const Job *job) {
@@ -38,14 +40,18 @@ Text report_json(Arena *arena, const Batch *batch, const ReportDetails *details)
     json_use_arena(arena);
     json_t *diagnostics = json_array();
     json_t *modules = json_array();
+    size_t unlisted = 0;
     for_each_reported_job (job, batch) {
         json_t *entry = describe_module(job);
         if (details)
             details->describe(job, entry, details->context);
         json_array_append_new(modules, entry);
-        add_diagnostics(diagnostics, &job->diagnostics);
+        unlisted += add_diagnostics(diagnostics, &job->diagnostics);
     }
-    add_diagnostics(diagnostics, batch->diagnostics);
-    return json_print(
-        json_pack("{si so so}", "schema", REPORT_SCHEMA, "diagnostics", diagnostics, "modules", modules));
+    unlisted += add_diagnostics(diagnostics, batch->diagnostics);
+    json_t *report =
+        json_pack("{si so so}", "schema", REPORT_SCHEMA, "diagnostics", diagnostics, "modules", modules);
+    if (unlisted)
+        json_object_set_new(report, "unlisted", json_count(unlisted));
+    return json_print(report);
 }

@@ -36,19 +36,36 @@ static const char *xml(Arena *arena, Text text, bool in_attribute) {
     return buffer_text(arena, &out).data;
 }
 
-static const Diagnostic *first_error(const Diagnostics *diagnostics) {
-    for_each_item (diagnostic, &diagnostics->listed)
-        if ((*diagnostic)->severity == SEVERITY_ERROR)
+static bool is_in(Location location, const char *file) {
+    return location.file && !strcmp(location.file, file);
+}
+
+/* nvlink names a module only in its message. */
+static bool involves(Arena *scratch, const Diagnostic *diagnostic, const char *file) {
+    for (const Note *next = diagnostic->notes; next; next = next->next)
+        if (is_in(next->location, file))
+            return true;
+    return is_in(diagnostic->location, file) ||
+           strstr(diagnostic->message, arena_format(scratch, "'%s'", file));
+}
+
+/* The first error that involves the file, or else the first of all. */
+static const Diagnostic *error_about(Arena *scratch, const Diagnostics *diagnostics, const char *file) {
+    const Diagnostic *first = NULL;
+    for_each_item (diagnostic, &diagnostics->listed) {
+        if ((*diagnostic)->severity != SEVERITY_ERROR)
+            continue;
+        if (involves(scratch, *diagnostic, file))
             return *diagnostic;
-    return NULL;
+        first = first ? first : *diagnostic;
+    }
+    return first;
 }
 
 /* What could not be checked is an <error>: CI shows <skipped> as green. */
-static void add_fault(Suite *suite, Status status, const Diagnostics *diagnostics, const char *text) {
+static void add_fault(Suite *suite, Status status, const Diagnostic *cause, const char *text) {
     const char *element = status == STATUS_ERRORS ? "failure" : "error";
     ++*(status == STATUS_ERRORS ? &suite->failures : &suite->errors);
-    const Diagnostic *cause =
-        first_error(diagnostics) ? first_error(diagnostics) : first_error(suite->shared);
     buffer_format(suite->arena, &suite->cases, "      <%s type=\"%s\" message=\"%s\">%s</%s>\n", element,
                   cause ? diagnostic_name(cause->kind) : verdict_name(status),
                   xml(suite->scratch, text_of(cause ? cause->message : verdict_name(status)), true), text,
@@ -58,12 +75,18 @@ static void add_fault(Suite *suite, Status status, const Diagnostics *diagnostic
 static void add_case(Suite *suite, const char *name, Status status, const Diagnostics *diagnostics) {
     Buffer rendered = {0};
     render_diagnostics(suite->scratch, &rendered, diagnostics, 0, false);
+    const Diagnostic *cause = error_about(suite->scratch, diagnostics, name);
+    if (status != STATUS_OK && !cause) {
+        cause = error_about(suite->scratch, suite->shared, name);
+        if (cause)
+            render_diagnostic(suite->scratch, &rendered, cause, false);
+    }
     const char *text = xml(suite->scratch, buffer_text(suite->scratch, &rendered), false);
     suite->tests++;
     buffer_format(suite->arena, &suite->cases, "    <testcase classname=\"ptxrw.%s\" name=\"%s\">\n",
                   suite->command, xml(suite->scratch, text_of(name), true));
     if (status != STATUS_OK)
-        add_fault(suite, status, diagnostics, text);
+        add_fault(suite, status, cause, text);
     else if (*text)
         buffer_format(suite->arena, &suite->cases, "      <system-err>%s</system-err>\n", text);
     buffer_append(suite->arena, &suite->cases, TEXT("    </testcase>\n"));

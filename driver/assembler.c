@@ -66,12 +66,25 @@ Assembly assembler_run(Arena *arena, const Assembler *assembler, const Prepared 
     return ptxas_assemble(arena, assembler->ptxas, &request);
 }
 
+/* A ptxas that was not identified shows what it is by its messages, and is asked only if there are none. */
+static bool came_from_ptxas(Arena *arena, const Assembler *assembler, const Assembly *assembly,
+                            Diagnostics *diagnostics) {
+    const Transcript *transcript = &assembly->transcript;
+    bool has_spoken = transcript->usage.count || transcript->messages.count;
+    return *assembler->ptxas->release || has_spoken || assembly->outcome == ASSEMBLY_TIMED_OUT ||
+           ptxas_identify(arena, assembler->ptxas, assembler->time_limit, diagnostics);
+}
+
 Assembly *assembler_run_all(Arena *arena, const Assembler *assembler, const Prepared *prepared,
                             Diagnostics *diagnostics) {
     size_t runs = assembler_runs(assembler);
     Assembly *assemblies = ARENA_ARRAY(arena, Assembly, runs);
     for (size_t run = 0; run < runs; run++) {
         assemblies[run] = assembler_run(arena, assembler, prepared, run);
+        if (!came_from_ptxas(arena, assembler, &assemblies[run], diagnostics)) {
+            assemblies[run].outcome = ASSEMBLY_NOT_STARTED;
+            continue;
+        }
         ToolSubject subject = {"ptxas", prepared->source, &prepared->edits,
                                run ? &assemblies[0].transcript : NULL};
         if (runs > 1)

@@ -6,7 +6,7 @@
 #include "driver/tool_diagnostics.h"
 
 typedef struct {
-    Ptxas *ptxas;                 /* NULL if none was found */
+    Ptxas *ptxas;                 /* NULL if none was found; identified, unless it is run just once */
     VECTOR(Target) architectures; /* none for each module's own */
     bool may_lift;                /* the architectures are not the user's */
     bool front_end_only, relocatable, wants_cubin;

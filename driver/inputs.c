@@ -207,7 +207,10 @@ Inputs inputs_collect(Arena *arena, const Strings *operands, const char *output_
     if (!operands->count)
         add_path(&collector, "-");
     for_each_item (operand, operands) {
-        if (**operand == '@')
+        if (!(*operand)[**operand == '@'])
+            diagnose(diagnostics, DIAGNOSTIC_USAGE, NOWHERE,
+                     "the input '%s' names no file; is a variable in the command empty?", *operand);
+        else if (**operand == '@')
             add_list(&collector, *operand + 1);
         else
             add_path(&collector, *operand);

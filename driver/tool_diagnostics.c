@@ -4,6 +4,16 @@
 
 enum { MAX_QUOTED_LINES = 5 };
 
+/* Messages of ptxas that mislead as they stand. */
+static const struct {
+    const char *phrase, *explanation;
+} puzzles[] = {
+    {"expected to have different return address register",
+     "ptxas says this when a caller and its callee share a count, and still saves the register; "
+     "-Wno-error=ptxas lets it pass under -Werror"},
+    {"higher than default SM version assumed", "the architecture that was asked for is below the .target"},
+};
+
 /* The line of the output on which an edit's text starts, and the one on which it ends. */
 typedef struct {
     uint32_t first, last;
@@ -100,6 +110,9 @@ static Diagnostic *report_message(Reporter *reporter, const ToolMessage *message
     Diagnostics *diagnostics = reporter->diagnostics;
     Diagnostic *diagnostic = diagnose_as(diagnostics, kind, severity, whole_subject(subject), "%s: %s",
                                          subject->tool, message->text);
+    for (size_t i = 0; i < COUNT_OF(puzzles); i++)
+        if (strstr(message->text, puzzles[i].phrase))
+            note(diagnostics, diagnostic, whole_subject(subject), "%s", puzzles[i].explanation);
     if (!diagnostic || !message->line || !subject->source)
         return diagnostic;
     Origin origin = origin_of(reporter, message->line);

@@ -4,7 +4,10 @@
 #include "system/temporary.h"
 #include "toolchain/locate.h"
 
-enum { QUESTION_SECONDS = 60 };
+#include <stdio.h>
+
+/* What a question may take. A short limit on the work does not mean that a slow start is a fault. */
+enum { LEAST_QUESTION_SECONDS = 3, QUESTION_SECONDS = 60 };
 
 static const char lacks_architecture[] = "is not defined for option 'gpu-name'";
 
@@ -19,45 +22,63 @@ static const struct {
     {"32-Bit compilation is no longer supported", ASSEMBLY_UNSUPPORTED},
     {"32-Bit ABI (--machine 32", ASSEMBLY_UNSUPPORTED},
     {"Unknown option", ASSEMBLY_MISUSED},
-    {"is not defined for option", ASSEMBLY_MISUSED},
+    {" for option '", ASSEMBLY_MISUSED},
     {"argument expected after", ASSEMBLY_MISUSED},
 };
 
-static ProcessResult ask(Arena *arena, const char *path, const char *option) {
+static ProcessResult ask(Arena *arena, const char *path, const char *option, double seconds) {
     return process_run(arena, &(ProcessRequest){.arguments = (const char *[]){path, option, NULL},
                                                 .input = "/dev/null",
                                                 .captured = CAPTURE_BOTH,
-                                                .time_limit = QUESTION_SECONDS});
+                                                .time_limit = seconds});
 }
 
-/* From "Cuda compilation tools, release 13.0, V13.0.88". */
-static const char *release_in(Arena *arena, const char *answer) {
+/* From "Cuda compilation tools, release 13.0, V13.0.88". Empty if the answer has none. */
+static Text release_in(const char *answer) {
     const char *release = strstr(answer, "release ");
     if (!release)
-        return NULL;
+        return TEXT("");
     const char *full = strstr(release, ", V");
     release = full ? full + strlen(", V") : release + strlen("release ");
-    return arena_string(arena, (Text){release, strspn(release, "0123456789.")});
+    return (Text){release, strspn(release, "0123456789.")};
 }
 
-Ptxas *ptxas_open(Arena *arena, const char *named, Diagnostics *diagnostics) {
+/* NULL if the answer to --version is that of NVIDIA's ptxas. */
+static const char *fault_in(Arena *arena, const ProcessResult *answer) {
+    if (!process_succeeded(answer))
+        return process_describe_end(arena, answer);
+    if (!release_in(answer->output.data).length)
+        return "names no CUDA release";
+    return strstr(answer->output.data, "\nptxrw") ? "shows that it is ptxrw's own stand-in" : NULL;
+}
+
+Ptxas *ptxas_find(Arena *arena, const char *named, Diagnostics *diagnostics) {
     const char *path = locate_ptxas(arena, named, diagnostics);
     if (!path)
         return NULL;
-    ProcessResult answer = ask(arena, path, "--version");
-    const char *release = release_in(arena, answer.output.data);
-    const char *fault = !process_succeeded(&answer)             ? process_describe_end(arena, &answer)
-                        : !release                              ? "names no CUDA release"
-                        : strstr(answer.output.data, "\nptxrw") ? "shows that it is ptxrw's own stand-in"
-                                                                : NULL;
+    Ptxas *ptxas = ARENA_NEW(arena, Ptxas);
+    *ptxas = (Ptxas){.path = path, .lock = PTHREAD_MUTEX_INITIALIZER};
+    return ptxas;
+}
+
+bool ptxas_identify(Arena *scratch, Ptxas *ptxas, double time_limit, Diagnostics *diagnostics) {
+    double seconds = time_limit > 0 && time_limit < QUESTION_SECONDS ? time_limit : QUESTION_SECONDS;
+    ProcessResult answer = ask(scratch, ptxas->path, "--version",
+                               seconds < LEAST_QUESTION_SECONDS ? LEAST_QUESTION_SECONDS : seconds);
+    const char *fault = fault_in(scratch, &answer);
     if (fault) {
         diagnose(diagnostics, DIAGNOSTIC_UNCHECKED, NOWHERE,
-                 "'%s --version' %s; name NVIDIA's ptxas with --ptxas", path, fault);
-        return NULL;
+                 "'%s --version' %s; name NVIDIA's ptxas with --ptxas", ptxas->path, fault);
+        return false;
     }
-    Ptxas *ptxas = ARENA_NEW(arena, Ptxas);
-    *ptxas = (Ptxas){.path = path, .release = release, .lock = PTHREAD_MUTEX_INITIALIZER};
-    return ptxas;
+    Text release = release_in(answer.output.data);
+    snprintf(ptxas->release, sizeof ptxas->release, "%.*s", TEXT_ARG(release));
+    return true;
+}
+
+Ptxas *ptxas_open(Arena *arena, const char *named, Diagnostics *diagnostics) {
+    Ptxas *ptxas = ptxas_find(arena, named, diagnostics);
+    return ptxas && ptxas_identify(arena, ptxas, 0, diagnostics) ? ptxas : NULL;
 }
 
 static bool targets_known(Ptxas *ptxas) {
@@ -71,7 +92,7 @@ static bool targets_known(Ptxas *ptxas) {
 static void learn_targets(Arena *scratch, Ptxas *ptxas) {
     if (targets_known(ptxas))
         return;
-    const char *help = ask(scratch, ptxas->path, "--help").output.data;
+    const char *help = ask(scratch, ptxas->path, "--help", QUESTION_SECONDS).output.data;
     pthread_mutex_lock(&ptxas->lock);
     while (!ptxas->targets_asked && ptxas->target_count < MAX_PTXAS_TARGETS &&
            (help = strstr(help, "'sm_"))) {

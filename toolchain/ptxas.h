@@ -8,12 +8,12 @@
 
 #include <pthread.h>
 
-enum { MAX_PTXAS_TARGETS = 128 };
+enum { MAX_PTXAS_TARGETS = 128, MAX_RELEASE_SIZE = 24 };
 
 /* Threads may share it. */
 typedef struct {
     const char *path;
-    const char *release; /* "13.0.88" */
+    char release[MAX_RELEASE_SIZE]; /* "13.0.88"; empty until it is identified */
 
     /* Asking for these takes as long as assembling a small module, so it waits until they are needed. */
     pthread_mutex_t lock;
@@ -22,7 +22,12 @@ typedef struct {
     Target targets[MAX_PTXAS_TARGETS];
 } Ptxas;
 
-/* Finds it as locate_ptxas does, and asks its version. NULL after an `unchecked` diagnostic. */
+/* Finds it as locate_ptxas does. NULL after an `unchecked` diagnostic. */
+Ptxas *ptxas_find(Arena *arena, const char *named, Diagnostics *diagnostics);
+/* Asks its version, which shows that it is NVIDIA's ptxas and runs. Not while threads share it. `time_limit`
+ * is that of the work to follow, or 0. False after an `unchecked` diagnostic. */
+bool ptxas_identify(Arena *scratch, Ptxas *ptxas, double time_limit, Diagnostics *diagnostics);
+/* Both in turn. */
 Ptxas *ptxas_open(Arena *arena, const char *named, Diagnostics *diagnostics);
 
 /* The lowest of its architectures that code for `target` can be assembled for; number 0 if it has none. */

@@ -57,6 +57,30 @@ class Reports(support.TestCase):
                 self.assertEqual((len(report["diagnostics"]), report["modules"]), (1, []))
                 self.assertIsNotNone(cases["(all inputs)"].find(element))
 
+    def test_they_are_written_without_a_baseline(self):
+        self.ptxrw("verify", "--baseline=missing.json", *REPORTS, stdin=GOOD, status=2)
+        report, cases = self.reports()
+        self.assertEqual([entry["file"] for entry in report["diagnostics"]], ["missing.json"])
+        self.assertIsNotNone(cases["(all inputs)"].find("error"))
+
+    def test_a_module_is_failed_by_the_mismatch_that_involves_it(self):
+        header = ".version 9.0\n.target sm_80\n.address_size 64\n"
+        for name in "fg":
+            self.write(f"in/{name}_callee.ptx", f"{header}.visible .func {name}() .abi_preserve 8 {{ ret; }}\n")
+            self.write(f"in/{name}_caller.ptx", f"{header}.extern .func {name}();\n.entry k() {{ call {name}; }}\n")
+        self.ptxrw("check", "in", *REPORTS, status=1)
+        cases = self.reports()[1]
+        for name in ("f_callee", "f_caller", "g_callee", "g_caller"):
+            failure = cases[f"in/{name}.ptx"].find("failure")
+            self.assertIn(f"'{name[0]}'", failure.get("message"))
+            self.assertIn(f"in/{name}.ptx:4", failure.text)
+
+    def test_what_is_not_listed_is_counted(self):
+        self.ptxrw("check", *REPORTS, stdin=GOOD.replace("ret;", "mov.u32 %r1, ;\n" * 500), status=1)
+        report = self.reports()[0]
+        self.assertGreater(report["unlisted"], 0)
+        self.assertEqual(len(report["diagnostics"]) + report["unlisted"], report["modules"][0]["errors"])
+
     def test_unchecked_is_never_green(self):
         self.write("k.ptx", GOOD)
         self.ptxrw("verify", "k.ptx", "--ptxas=./missing", *REPORTS, status=3)

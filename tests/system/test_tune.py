@@ -61,6 +61,13 @@ class Tune(support.TestCase):
         self.assert_halves_spills("--raise-version", self.write("k.ptx", old))
         self.assert_no_rule(BLEND.replace("sm_90", "sm_75"), "needs sm_80")
 
+    def test_its_own_advice_can_be_followed_with_the_same_output(self):
+        self.write("k.ptx", BLEND.replace(".version 9.0", ".version 8.0"))
+        self.tune("k.ptx", "-o", "tuned")
+        self.assertIn(".version 9.0; give --raise-version", self.read("tuned"))
+        self.tune("k.ptx", "-o", "tuned", "--raise-version")
+        self.assertTrue(rules(self.read("tuned")))
+
     def test_nothing_to_gain(self):
         self.assert_no_rule((support.ROOT / "examples" / "shade.ptx").read_text(), "no spills")
 

@@ -67,10 +67,11 @@ class Finding(VerifyCase):
     def test_a_named_one_ends_the_search(self):
         usable = {**self.nothing, "PATH": self.script("path/ptxas").parent}
         self.write("plain", "not a program\n")
-        for named in ("./missing", "missing", "./plain", "./path", shutil.which("true"), support.PTXRW):
+        for named in ("./missing", "missing", "./plain", "./path", *map(shutil.which, ("true", "false")), support.PTXRW):
             with self.subTest(named):
                 result = self.ptxrw("verify", "k.ptx", "--ptxas", named, env=usable, status=3)
                 self.assertIn(str(named), result.stderr)
+                self.ptxrw("verify", "k.ptx", "--json=-", "--ptxas", named, env=usable, status=3)
                 self.ptxrw("verify", "k.ptx", env={**usable, "PTXAS": named}, status=3)
 
     def test_no_ptxas_is_no_pass_and_errors_come_first(self):
@@ -123,6 +124,18 @@ class Flags(VerifyCase):
     def test_arguments_are_passed_on(self):
         self.assertEqual(self.functions(BLEND, "--", "--maxrregcount", "32")["resample"]["registers"], 32)
         self.assertIn("Unknown option", self.verify(BLEND, "--", "--nonsense", status=2).stderr)
+        self.assertIn("Invalid value", self.verify(BLEND, "--", "--maxrregcount=many", status=2).stderr)
+
+    def test_the_flags_of_a_build_can_be_pasted(self):
+        debug = PRODUCERS / "llc22_debug.ptx"
+        for architecture in (["-arch=sm_90"], ["--gpu-name", "sm_90"]):
+            assembly = self.assembly(debug, "--", *architecture, "-m64", "-g", "-v", "--compile-only")
+            self.assertEqual((assembly["arch"], assembly["relocatable"]), ("sm_90", True))
+
+    def test_a_value_for_ptxas_is_no_input(self):
+        self.write("resample", "\x7fELF\0")
+        self.assertIn("resample", self.functions(BLEND, "--", "--entry", "resample"))
+        self.verify(BLEND, "--", "resample", status=2)
 
     def test_quick_runs_the_front_end(self):
         self.assertEqual(self.functions("--quick", BLEND), {})
@@ -148,6 +161,13 @@ class Messages(VerifyCase):
         text = module(KERNEL.replace("ret", "setmaxnreg.inc.sync.aligned.u32 128"), target="sm_90a")
         self.assertRegex(self.verify(stdin=text).stderr, "warning: .*'setmaxnreg' ignored")
         self.verify("-Werror", stdin=text, status=1)
+
+    def test_puzzling_messages_are_explained(self):
+        self.assertIn("note: the architecture that", self.verify("--arch=sm_80", BLEND, status=1).stderr)
+        self.write("c", ".func * .abi_preserve 6\n")
+        recursive = module(CALLEE.replace("ret;", "call.uni f, ();\nret;"), version="9.0")
+        self.assertIn("-Wno-error=ptxas", self.verify("-c", "c", "-Werror", stdin=recursive, status=1).stderr)
+        self.verify("-c", "c", "-Werror", "-Wno-error=ptxas", stdin=recursive)
 
     def test_diff(self):
         self.write("c", BLEND_RULES.format(4))
@@ -243,6 +263,16 @@ class Batches(VerifyCase):
         self.assertEqual([sum(map(sizes.get, names)) for names in shards], [16000] * 3)
         self.assertEqual(shard(11, 11), [])
 
+    def test_ptxas_is_run_no_more_than_needed(self):
+        self.script("real", f'exec "{support.ptxas(13)}" "$@"')
+        ptxas = self.write("ptxas", '#!/bin/sh\necho "$1" >> runs\nexec ./real "$@"\n')
+        ptxas.chmod(0o755)
+        for name in "abc":
+            self.write(f"in/{name}.ptx", module())
+        self.ptxrw("verify", "--ptxas", ptxas, "in/a.ptx")
+        self.ptxrw("verify", "--ptxas", ptxas, "in")
+        self.assertEqual(self.read("runs").split(), ["-arch=sm_80", "--version", *["-arch=sm_80"] * 3])
+
     def test_output_does_not_depend_on_jobs(self):
         for index in range(6):
             self.write(f"in/{index}.ptx", module(KERNEL.replace("ret", "frobnicate" if index % 2 else "ret"), "sm_70"))
@@ -275,6 +305,11 @@ class Accidents(VerifyCase):
         outcome, message = self.outcome("sleep 600", "--timeout=0.2")
         self.assertEqual(outcome, "timed-out")
         self.assertIn("--timeout", message)
+
+    def test_a_program_that_never_answers_obeys_the_timeout(self):
+        self.write("ptxas", "#!/bin/sh\nexec sleep 600\n").chmod(0o755)
+        result = self.ptxrw("verify", "k.ptx", "--ptxas=./ptxas", "--timeout=0.2", "--json=-", status=3)
+        self.assertIn("timed out", result.stderr)
 
     def test_interrupt(self):
         ptxas = self.script("ptxas", "echo $$ > starting; mv starting started; exec sleep 600")

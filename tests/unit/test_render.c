@@ -34,6 +34,12 @@ Test(render, the_caret_follows_tabs_and_wide_encodings) {
                      "      |                 ^~~\n");
 }
 
+Test(render, a_mark_on_one_byte_keeps_its_character_whole) {
+    cr_expect_str_eq(rendered(error_at("caf\xC3\xA9s", "\xC3"), false), "k.ptx:1:4: error: wrong [syntax]\n"
+                                                                        "    1 | caf\xC3\xA9s\n"
+                                                                        "      |    ^\n");
+}
+
 Test(render, input_cannot_steer_the_terminal) {
     Diagnostics *diagnostics = error_at("\033[2J\xFF\xC2\x9B bad", "bad");
     diagnose(diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE("a\nb"), "'%s'", "\033\r");
