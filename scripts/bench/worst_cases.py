@@ -19,6 +19,7 @@ class Case:
     contract: Generator = lambda size: [CONTRACT]
     status: int = 0
     command: str = "rewrite"
+    flags: tuple[str, ...] = ()
     header: str = HEADER
 
 
@@ -111,6 +112,37 @@ def kernels_sharing_a_chain(count: int) -> Iterator[str]:
         yield from kernel([f"call f{count - 1};\n"], f"k{i}")
 
 
+def mangled_functions(count: int) -> Iterator[str]:
+    return (f".visible .func _ZN5outer5inner{len(f'f{i}')}f{i}EPKfi()\n{{\nret;\n}}\n" for i in range(count))
+
+
+def demangled_globs(count: int) -> Iterator[str]:
+    return (f".func outer::inner::f{i}* .abi_preserve 8\n" for i in range(0, count, 10))
+
+
+def prototypes_under_a_long_name(count: int) -> Iterator[str]:
+    """No function is there to be called, so each prototype draws a warning that names the kernel."""
+    return kernel((f"{{\np{i}: .callprototype _ ();\ncall %rd1, p{i};\n}}\n" for i in range(count)), "k" * 10 * count)
+
+
+def jump_table(count: int) -> Iterator[str]:
+    table = f"table: .branchtargets {', '.join(f'L{i}' for i in range(count))};\n"
+    return kernel([DIVIDE, table, *(f"L{i}:\nadd.u32 %r2, %r2, %r1;\nbrx.idx %r2, table;\n" for i in range(count))])
+
+
+def nested_loops(count: int) -> Iterator[str]:
+    heads = (f"L{i}:\nadd.u32 %c{i}, %c{i}, %r1;\n" for i in range(count))
+    return kernel([DIVIDE, f".reg .b32 %c<{count}>;\n", *heads, *(f"@%p bra L{i};\n" for i in reversed(range(count)))])
+
+
+def reads_in_one_instruction(count: int) -> Iterator[str]:
+    return kernel([f"future.b32 %r1{', %ntid.x' * count};\n"])
+
+
+def divisions(count: int) -> Iterator[str]:
+    return kernel([DIVIDE] * count)
+
+
 def fatbins(count: int) -> Iterator[str]:
     """In Latin-1, each character is a byte."""
     for i in range(count):
@@ -128,6 +160,7 @@ CASES = [
     Case("200,000 prototypes of one signature", 200_000, prototypes),
     Case("10,000 exact rules, 100,000 functions", 100_000, functions, exact_rules),
     Case("10,000 globs, 100,000 functions", 100_000, functions, glob_rules),
+    Case("10,000 globs, 100,000 C++ functions", 100_000, mangled_functions, demangled_globs),
     Case("one line of 100 MB", 100_000_000, one_line),
     Case("errors on one line of 100 MB", 100_000_000, errors_on_one_line, status=1),
     Case("an initialiser of 200 MB", 200_000_000, initialiser),
@@ -142,6 +175,11 @@ CASES = [
         status=1,
     ),
     Case("200,000 labels and branches", 200_000, labels),
+    Case("100,000 jumps through one table", 100_000, jump_table),
+    Case("100,000 nested loops", 100_000, nested_loops),
+    Case("200,000 reads in one instruction", 200_000, reads_in_one_instruction),
+    Case("100,000 warnings on a name of 1 MB", 100_000, prototypes_under_a_long_name),
+    Case("100,000 divisions, remarks and diff", 100_000, divisions, flags=("--remarks", "--diff")),
     Case("50,000 kernels on one call chain", 50_000, kernels_sharing_a_chain),
     Case("20,000 fatbins in one file", 20_000, fatbins, header=""),
     Case("fmt of 200,000 prototypes", 200_000, prototypes, command="fmt"),
