@@ -32,6 +32,10 @@ static inline Text bytes_string(Text table, uint64_t offset) {
     return (Text){table.data + offset, strnlen(table.data + offset, table.length - offset)};
 }
 
+static inline bool bytes_include(Text bytes, Text part) {
+    return bytes.length && memmem(bytes.data, bytes.length, part.data, part.length);
+}
+
 static inline size_t offset_in(Text whole, Text part) {
     return (size_t)(part.data - whole.data);
 }

@@ -75,7 +75,7 @@ static void number_entries(Arena *arena, Container *container) {
 }
 
 static const char *read_member(Arena *arena, Container *container, size_t index) {
-    const Member *member = &container->members.items[index];
+    Member *member = &container->members.items[index];
     switch (member->kind) {
     case FILE_FATBIN:
         return fatbins_read(arena, container, member->bytes, (Bundle){.member = index});
@@ -89,6 +89,7 @@ static const char *read_member(Arena *arena, Container *container, size_t index)
     case FILE_THIN_ARCHIVE:
         return "a thin archive holds only the names of its members; name those files instead";
     default:
+        member->hidden_code = bitcode_hidden_code(member->bytes);
         return NULL;
     }
 }

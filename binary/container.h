@@ -59,6 +59,7 @@ typedef struct {
     Text bytes;
     IndexRange bundles;
     bool registers_linked_code; /* it is, or includes, the result of nvcc -dlink */
+    const char *hidden_code;    /* what else in it holds device code, in a form that is not read; or NULL */
 } Member;
 
 typedef struct Container {

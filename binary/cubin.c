@@ -3,8 +3,11 @@
 #include "binary/bytes.h"
 #include "binary/formats.h"
 
+#include <ctype.h>
+
 /* Up to this version the flags of the ELF header name both architectures. After it, notes do. */
 enum { LAST_ABI_WITHOUT_NOTES = 7 };
+enum { ET_EXTENSIBLE = ET_LOPROC };
 
 /* The offsets are into the strings that follow. */
 typedef struct {
@@ -32,6 +35,26 @@ static unsigned source_number_of(const Cubin *cubin) {
     return note.source_number;
 }
 
+Version cuda_release(Text text) {
+    Text numbers = {text.data, 0};
+    for (int dots = 0; numbers.length < text.length; numbers.length++) {
+        char next = text.data[numbers.length];
+        if (next == '.' ? dots++ : !isdigit((unsigned char)next))
+            break;
+    }
+    Version release;
+    return version_parse(numbers, &release) ? release : 0;
+}
+
+/* From "Cuda compilation tools, release 13.0, V13.0.88", or else from an ELF version such as 124. */
+static Version release_of(const Cubin *cubin, Text tool_version) {
+    Text start = TEXT("Cuda compilation tools, release ");
+    if (text_starts_with(tool_version, start))
+        return cuda_release(text_after(tool_version, start.length));
+    uint32_t number = cubin->file.header.e_version;
+    return number > EV_CURRENT ? PTX(number / 10, number % 10) : 0;
+}
+
 static void read_tool(Cubin *cubin) {
     Text description = first_note(&cubin->file, ".note.nv.tkinfo");
     ToolNote note = {0};
@@ -39,7 +62,7 @@ static void read_tool(Cubin *cubin) {
     if (bytes_load(description, 0, &note, sizeof note))
         strings = text_after(description, sizeof note);
     cubin->tool = bytes_string(strings, note.tool);
-    cubin->tool_version = bytes_string(strings, note.tool_version);
+    cubin->release = release_of(cubin, bytes_string(strings, note.tool_version));
     cubin->tool_options = bytes_string(strings, note.tool_options);
 }
 
@@ -49,11 +72,32 @@ const char *cubin_inspect(Arena *arena, Text bytes, Cubin *cubin) {
     if (problem)
         return problem;
     cubin->is_relocatable = cubin->file.header.e_type == ET_REL;
+    cubin->is_extensible = cubin->file.header.e_type == ET_EXTENSIBLE;
+    cubin->has_line_info = elf_file_section(&cubin->file, ".nv_debug_line_sass").length;
     cubin->abi_version = cubin->file.header.e_ident[EI_ABIVERSION];
     cubin->source_number = source_number_of(cubin);
     cubin->compatibility = elf_file_section(&cubin->file, ".nv.compat");
     read_tool(cubin);
     return NULL;
+}
+
+/* The index of the first function's section from `index` on, or the count of sections. */
+static size_t next_code(const ElfFile *file, size_t index) {
+    while (index < file->sections.count && !(file->sections.items[index].header.sh_flags & SHF_EXECINSTR))
+        index++;
+    return index;
+}
+
+bool cubin_code_equals(const Cubin *a, const Cubin *b) {
+    size_t i = next_code(&a->file, 0), k = next_code(&b->file, 0);
+    while (i < a->file.sections.count && k < b->file.sections.count) {
+        const ElfSection *first = &a->file.sections.items[i], *second = &b->file.sections.items[k];
+        if (!text_equals(first->name, second->name) || !text_equals(first->contents, second->contents))
+            return false;
+        i = next_code(&a->file, i + 1);
+        k = next_code(&b->file, k + 1);
+    }
+    return i == a->file.sections.count && k == b->file.sections.count;
 }
 
 NameId cubin_shared_name(const Cubin *cubin, const NameTable *names) {

@@ -17,10 +17,6 @@ static const char *damaged(Arena *arena, const Container *container, const char 
                         offset_in(container->bytes, at), fault);
 }
 
-static bool text_holds(Text text, Text part) {
-    return text.length && memmem(text.data, text.length, part.data, part.length);
-}
-
 static const char *read_entries(Arena *arena, Container *container, Text rest) {
     while (rest.length) {
         Entry entry;
@@ -28,7 +24,7 @@ static const char *read_entries(Arena *arena, Container *container, Text rest) {
         if (fault)
             return damaged(arena, container, "entry", rest, fault);
         container_add_entry(arena, container, entry);
-        if (entry.kind == ENTRY_PTX && text_holds(entry.recorded, TEXT("--compile-only")))
+        if (entry.kind == ENTRY_PTX && bytes_include(entry.recorded, TEXT("--compile-only")))
             VECTOR_LAST(&container->bundles).is_relocatable = true;
         rest = text_after(rest, entry.header.length + entry.payload.length);
     }

@@ -16,6 +16,9 @@ const char *object_read(Arena *arena, Container *container, size_t member);
 const char *cubin_read(Arena *arena, Container *container, size_t member);
 const char *fatbins_read(Arena *arena, Container *container, Text bytes, Bundle place);
 
+/* For Member.hidden_code, of a member that is no ELF file. */
+const char *bitcode_hidden_code(Text bytes);
+
 const char *object_write(Arena *arena, const Container *container, const Member *member, Text *bytes);
 
 bool is_dump(Text start);

@@ -1,4 +1,4 @@
-/* Finding the fatbins in a host's ELF file. */
+/* Finding the device code in a host's object. */
 #include "binary/bytes.h"
 #include "binary/elf_file.h"
 #include "binary/formats.h"
@@ -19,6 +19,37 @@ static bool registers_linked_code(Text segment) {
     return false;
 }
 
+/* Host code that has a fatbin calls a function whose name starts so. */
+#define REGISTERS TEXT("__cudaRegister")
+
+static const char host_bytecode[] = "the host compiler's -flto bytecode";
+
+/* By the start of a section's name. */
+static const struct {
+    const char *prefix;
+    bool needs_registration;
+    const char *description;
+} hiding_places[] = {
+    {".gnu.lto_.symtab", true, host_bytecode},
+    {".llvm.lto", true, host_bytecode},
+    {".llvm.offloading", false, "clang's .llvm.offloading section"},
+};
+
+static const char *hidden_code_in(const ElfFile *file) {
+    for_each_item (section, &file->sections)
+        for (size_t i = 0; i < COUNT_OF(hiding_places); i++)
+            if (text_starts_with(section->name, text_of(hiding_places[i].prefix)) &&
+                (!hiding_places[i].needs_registration || bytes_include(section->contents, REGISTERS)))
+                return hiding_places[i].description;
+    return NULL;
+}
+
+const char *bitcode_hidden_code(Text bytes) {
+    bool holds_code = text_starts_with(bytes, TEXT("BC\xC0\xDE")) &&
+                      (bytes_include(bytes, REGISTERS) || bytes_include(bytes, TEXT("llvm.embedded.object")));
+    return holds_code ? host_bytecode : NULL;
+}
+
 const char *object_read(Arena *arena, Container *container, size_t member) {
     ElfFile file;
     Text bytes = container->members.items[member].bytes;
@@ -37,5 +68,6 @@ const char *object_read(Arena *arena, Container *container, size_t member) {
     }
     container->members.items[member].registers_linked_code =
         !problem && registers_linked_code(elf_file_section(&file, ".nvFatBinSegment"));
+    container->members.items[member].hidden_code = hidden_code_in(&file);
     return problem;
 }

@@ -109,6 +109,7 @@ static const Reach *reach_of(Binaries *binaries) {
         const Visited *visited = binaries->visited[i];
         if (!visited)
             continue;
+        reach->changes_anything = true;
         reach->changes_relocatable_code |= visited->is_relocatable;
         reach->changes_indirect_calls |= visited->changes_indirect_calls;
         for_each_item (name, &visited->functions)

@@ -1,6 +1,7 @@
 #include "driver/shared_names.h"
 
 #include "api/pipeline.h"
+#include "binary/container.h"
 #include "system/parallel.h"
 
 #include <pthread.h>
@@ -10,6 +11,7 @@ typedef struct {
     pthread_mutex_t lock; /* over the rest */
     Arena *arena;
     NameTable seen;
+    VECTOR(const void *) first_seen_in; /* for each of those, as source_of gives it */
     NameTable *shared;
     size_t counted; /* units */
 } Census;
@@ -34,16 +36,26 @@ static void read_symbols(void *context) {
     reading->symbols = module ? symbols_collect(&reading->arena, module) : NULL;
 }
 
+/* The modules of one fatbin are one source for several targets, and do not call each other. */
+static const void *source_of(const Unit *unit) {
+    const Container *container = unit->input->container;
+    if (!container)
+        return unit;
+    return &container->bundles.items[container->entries.items[unit->entry].bundle];
+}
+
 static void count_names(void *context) {
     const Reading *reading = context;
     Census *census = reading->census;
+    const void *source = source_of(reading->unit);
     for_each_item (symbol, &reading->symbols->all) {
         if ((*symbol)->linkage == DIRECTIVE_NONE && (*symbol)->definition)
             continue;
-        size_t known = names_count(&census->seen);
         NameId id =
             names_intern_copy(census->arena, &census->seen, name_text(reading->module, (*symbol)->name));
-        if (id <= known)
+        if (id > census->first_seen_in.count)
+            VECTOR_PUSH(census->arena, &census->first_seen_in, source);
+        else if (census->first_seen_in.items[id - 1] != source)
             names_intern(census->arena, census->shared, names_text(&census->seen, id));
     }
     census->counted++;

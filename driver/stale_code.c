@@ -8,6 +8,7 @@ typedef struct {
     const Staleness *given;
     Diagnostics *diagnostics;
     Rebuilds rebuilds;
+    VECTOR(const Member *) unreached; /* those with code that has no PTX, and is left alone */
     /* Of the bundle at hand. */
     const Bundle *bundle;
     const Member *member;
@@ -74,16 +75,25 @@ static void refuse_or_drop(Planner *planner, Entry *entry, const char *reason) {
              : "there is no PTX to take its place; build its source under 'ptxrw wrap', or with PTX");
 }
 
+/* The cubin's own record comes first: nvcc leaves -ewp and -Ofc out of the one beside the PTX, and clang
+ * everything. */
+static RecordedOptions options_of(Arena *arena, const Cubin *cubin, const Entry *source) {
+    if (cubin->tool.length)
+        return recorded_options_read(arena, cubin->tool_options);
+    RecordedOptions options = recorded_options_read(arena, source->recorded);
+    if (cubin->is_extensible)
+        VECTOR_PUSH(arena, &options.arguments, "-ewp");
+    return options;
+}
+
 static void plan_rebuild(Planner *planner, Entry *entry, const Cubin *cubin, const Entry *source) {
-    /* clang, and fatbinary when run by hand, record no options beside the PTX. */
-    Text recorded = source->recorded.length ? source->recorded : cubin->tool_options;
     Rebuild rebuild = {.cubin = entry,
                        .source = source,
-                       .options = recorded_options_read(planner->arena, recorded),
+                       .options = options_of(planner->arena, cubin, source),
+                       .options_are_known = cubin->tool.length || source->recorded.length,
                        .is_relocatable = cubin->is_relocatable,
                        .header_holds_compatibility = text_equals(entry->recorded, cubin->compatibility),
-                       .abi_version = cubin->abi_version,
-                       .tool_version = arena_string(planner->arena, cubin->tool_version)};
+                       .release = cubin->release};
     Target target = change_of(planner, source)->target;
     if (rebuild.options.refused.length)
         refuse_or_drop(planner, entry,
@@ -97,12 +107,18 @@ static void plan_rebuild(Planner *planner, Entry *entry, const Cubin *cubin, con
         VECTOR_PUSH(planner->arena, &planner->rebuilds, rebuild);
 }
 
+static bool goes_to_nvlink(const Cubin *cubin) {
+    return cubin->is_relocatable || cubin->is_extensible;
+}
+
 static bool is_device_linked(const Planner *planner, const Cubin *cubin) {
-    return !cubin->is_relocatable && (text_is(cubin->tool, "nvlink") || planner->bundle->is_relocatable ||
+    if (cubin->tool.length)
+        return text_is(cubin->tool, "nvlink");
+    return !goes_to_nvlink(cubin) && (planner->bundle->is_relocatable ||
                                       (planner->member->registers_linked_code && !planner->modules.count));
 }
 
-/* Why the rewrite of other modules concerns this code, or NULL. `cubin` is NULL for LTO IR. */
+/* Why the rewrite of other modules concerns this code, or NULL. `cubin` is NULL if it is opaque. */
 static const char *reached_from_outside(const Planner *planner, const Cubin *cubin) {
     const Reach *reach = planner->given->reach;
     NameId shared = cubin ? cubin_shared_name(cubin, &reach->functions) : NO_NAME;
@@ -135,7 +151,7 @@ static void plan_cubin(Planner *planner, Entry *entry, const Cubin *cubin) {
     else if (!source && planner->is_changed)
         reason = arena_format(planner->scratch, "it came from PTX for %s, which is not in the fatbin",
                               target_name(wanted).text);
-    else if (!source && cubin->is_relocatable)
+    else if (!source && goes_to_nvlink(cubin))
         reason = reached_from_outside(planner, cubin);
     if (reason)
         refuse_or_drop(planner, entry, reason);
@@ -157,7 +173,7 @@ static void plan_entry(Planner *planner, Entry *entry) {
     if (entry->kind == ENTRY_CUBIN) {
         inspect_cubin(planner, entry);
     } else if (entry->kind == ENTRY_LTO_IR) {
-        const char *reason = planner->modules.count ? NULL : reached_from_outside(planner, NULL);
+        const char *reason = module_for(planner, entry->target) ? NULL : reached_from_outside(planner, NULL);
         if (planner->is_changed)
             reason = "it is not made from PTX, and nvlink would prefer it";
         if (reason)
@@ -171,7 +187,6 @@ static void plan_entry(Planner *planner, Entry *entry) {
 static void survey_bundle(Planner *planner, const Bundle *bundle) {
     const Container *container = planner->given->container;
     planner->bundle = bundle;
-    planner->member = &container->members.items[bundle->member];
     planner->modules.count = 0;
     planner->has_repeated_target = planner->is_changed = false;
     for (size_t i = bundle->entries.first; i < bundle->entries.end; i++) {
@@ -195,18 +210,83 @@ static bool may_be_reached(const Planner *planner) {
                              names_count(&reach->functions));
 }
 
+static void plan_bundle(Planner *planner, const Bundle *bundle) {
+    survey_bundle(planner, bundle);
+    if (!planner->is_changed && !may_be_reached(planner))
+        return;
+    for (size_t i = bundle->entries.first; i < bundle->entries.end; i++) {
+        plan_entry(planner, &planner->given->container->entries.items[i]);
+        arena_reset(planner->scratch);
+    }
+}
+
+static void refuse_hidden_code(Planner *planner, const char *reason) {
+    Diagnostic *diagnostic = diagnose(planner->diagnostics, DIAGNOSTIC_STALE_CODE, place_of(planner),
+                                      "%s would keep the old code: %s", planner->member->hidden_code, reason);
+    note(planner->diagnostics, diagnostic, place_of(planner),
+         "ptxrw cannot look inside it; build the source under 'ptxrw wrap'");
+}
+
+static void plan_member(Planner *planner, const Member *member) {
+    const Container *container = planner->given->container;
+    size_t errors = planner->diagnostics->errors;
+    bool is_changed = false, lacks_ptx = member->hidden_code && member->bundles.first == member->bundles.end;
+    const char *reason = lacks_ptx ? reached_from_outside(planner, NULL) : NULL;
+    planner->member = member;
+    for (size_t i = member->bundles.first; i < member->bundles.end; i++) {
+        const Bundle *bundle = &container->bundles.items[i];
+        plan_bundle(planner, bundle);
+        is_changed |= planner->is_changed;
+        lacks_ptx |= !planner->modules.count && bundle->entries.first < bundle->entries.end &&
+                     !member->registers_linked_code;
+    }
+    if (is_changed && member->hidden_code)
+        reason = "it has a copy of its own, which the linker may prefer";
+    if (reason)
+        refuse_hidden_code(planner, reason);
+    if (lacks_ptx && planner->diagnostics->errors == errors)
+        VECTOR_PUSH(planner->arena, &planner->unreached, member);
+}
+
+/* A rule may have been meant for it, or it may hold another copy of a template's kernel. */
+static void warn_of_unreached(Planner *planner) {
+    size_t others = planner->unreached.count - 1;
+    planner->member = planner->unreached.items[0];
+    diagnose_as(planner->diagnostics, DIAGNOSTIC_STALE_CODE, SEVERITY_WARNING, place_of(planner),
+                "device code here%s has no PTX that ptxrw can read, so it stays as it was; if the rewrite is "
+                "meant for it too, build it under 'ptxrw wrap'",
+                others ? arena_format(planner->scratch, ", and in %zu more of the members,", others) : "");
+}
+
+static bool holds_ptx(const Container *container) {
+    for_each_item (entry, &container->entries)
+        if (entry->kind == ENTRY_PTX)
+            return true;
+    return false;
+}
+
 Rebuilds stale_code_plan(Arena *arena, const Staleness *staleness, Diagnostics *diagnostics) {
+    if (!staleness->reach->changes_anything)
+        return (Rebuilds){0};
     Planner planner = {
         .arena = arena, .scratch = arena_child(arena), .given = staleness, .diagnostics = diagnostics};
-    for_each_item (bundle, &staleness->container->bundles) {
-        survey_bundle(&planner, bundle);
-        if (!planner.is_changed && !may_be_reached(&planner))
-            continue;
-        for (size_t i = bundle->entries.first; i < bundle->entries.end; i++) {
-            plan_entry(&planner, &staleness->container->entries.items[i]);
-            arena_reset(planner.scratch);
-        }
-    }
+    for_each_item (member, &staleness->container->members)
+        plan_member(&planner, member);
+    /* A file with no PTX at all had its warning when it was read. */
+    if (planner.unreached.count && holds_ptx(staleness->container))
+        warn_of_unreached(&planner);
     arena_release(planner.scratch);
     return planner.rebuilds;
+}
+
+void stale_code_give_up(Arena *scratch, const Staleness *staleness, Entry *cubin, const char *reason,
+                        Diagnostics *diagnostics) {
+    const Container *container = staleness->container;
+    Planner planner = {.arena = scratch,
+                       .scratch = scratch,
+                       .given = staleness,
+                       .diagnostics = diagnostics,
+                       .member = entry_member(container, cubin)};
+    survey_bundle(&planner, &container->bundles.items[cubin->bundle]);
+    refuse_or_drop(&planner, cubin, reason);
 }

@@ -13,8 +13,9 @@ typedef struct {
     Target target;
 } ChangedModule;
 
-/* What the rewrite changed, over all inputs, that separately compiled code can notice. */
+/* What the rewrite changed, over all inputs, as separately compiled code would see it. */
 typedef struct {
+    bool changes_anything;
     bool changes_relocatable_code;
     bool changes_indirect_calls;
     NameTable functions; /* those with outside linkage that callers must now treat differently */
@@ -25,10 +26,10 @@ typedef struct {
     Entry *cubin;
     const Entry *source;
     RecordedOptions options;
+    bool options_are_known; /* else nothing records them, and there may have been some */
     bool is_relocatable;
     bool header_holds_compatibility;
-    unsigned abi_version;
-    const char *tool_version; /* as Cubin has it */
+    Version release; /* as Cubin has it */
 } Rebuild;
 
 typedef VECTOR(Rebuild) Rebuilds;
@@ -43,5 +44,8 @@ typedef struct {
 /* Lists the cubins to rebuild. Stale code that cannot be rebuilt is an error or, with drop_stale, gets an
  * empty replacement. */
 Rebuilds stale_code_plan(Arena *arena, const Staleness *staleness, Diagnostics *diagnostics);
+/* Treats a cubin that was listed as one that cannot be rebuilt after all. */
+void stale_code_give_up(Arena *scratch, const Staleness *staleness, Entry *cubin, const char *reason,
+                        Diagnostics *diagnostics);
 
 #endif

@@ -33,6 +33,21 @@ static bool is_container(const Input *input) {
     return length > 0 && file_kind((Text){start, (size_t)length}) != FILE_OTHER;
 }
 
+static void warn_of_no_ptx(const Container *container, Diagnostics *diagnostics) {
+    for_each_item (member, &container->members) {
+        if (!member->hidden_code)
+            continue;
+        diagnose_as(diagnostics, DIAGNOSTIC_BINARY, SEVERITY_WARNING, IN_FILE(container->name),
+                    "this file holds no PTX that ptxrw can read: its device code is in %s; build the source "
+                    "under 'ptxrw wrap'",
+                    member->hidden_code);
+        return;
+    }
+    diagnose_as(diagnostics, DIAGNOSTIC_BINARY, SEVERITY_WARNING, IN_FILE(container->name),
+                "this file holds no PTX; nvcc embeds it with -gencode arch=compute_NN,code=compute_NN, "
+                "and clang with --cuda-include-ptx=all");
+}
+
 static void list_container(Arena *arena, Input *input, Units *units, Diagnostics *diagnostics) {
     Text bytes = input->contents;
     int error = bytes.data ? 0 : file_read(arena, input->path, PTRDIFF_MAX, &bytes);
@@ -52,9 +67,7 @@ static void list_container(Arena *arena, Input *input, Units *units, Diagnostics
                                .size = entry->size <= MAX_ENTRY_SIZE ? entry->size : 0,
                                .entry = (size_t)(entry - container->entries.items)});
     if (units->count == before)
-        diagnose_as(diagnostics, DIAGNOSTIC_BINARY, SEVERITY_WARNING, IN_FILE(input->name),
-                    "this file holds no PTX; nvcc embeds it with -gencode arch=compute_NN,code=compute_NN, "
-                    "and clang with --cuda-include-ptx=all");
+        warn_of_no_ptx(container, diagnostics);
 }
 
 Units units_list(Arena *arena, Inputs *inputs, Diagnostics *diagnostics) {

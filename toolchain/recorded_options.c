@@ -24,9 +24,8 @@ static const struct {
     {true, true,
      "Ofast-compile Ofc allow-expensive-optimizations def-load-cache dlcm def-store-cache dscm "
      "device-function-maxrregcount func-maxrregcount device-stack-protector entry e fmad force-load-cache "
-     "flcm "
-     "force-store-cache fscm maxntid maxrregcount minnctapersm opt-level O position-independent-code pic "
-     "register-usage-level regUsageLevel sanitize split-compile"},
+     "flcm force-store-cache fscm maxntid maxrregcount minnctapersm opt-level O position-independent-code "
+     "pic register-usage-level regUsageLevel sanitize split-compile"},
 };
 
 enum { NO_GROUP = COUNT_OF(option_groups) };
@@ -86,9 +85,10 @@ RecordedOptions recorded_options_read(Arena *arena, Text recorded) {
         }
         if (!option_groups[group].is_passed_on)
             continue;
-        VECTOR_PUSH(arena, &options.arguments, arena_string(arena, word));
-        if (wants_value)
-            VECTOR_PUSH(arena, &options.arguments, arena_string(arena, value));
+        /* A cubin records "-O 1", which ptxas does not take as two words. */
+        VECTOR_PUSH(arena, &options.arguments,
+                    wants_value ? arena_format(arena, "%.*s=%.*s", TEXT_ARG(word), TEXT_ARG(value))
+                                : arena_string(arena, word));
     }
     return options;
 }

@@ -211,6 +211,16 @@ class Rewriting(BinaryTestCase):
         self.assertIn(b"third", self.fatbin_at_run_time("last_0", "libk.a"))
         self.assertEqual(self.command("ar", "p", "libk.a", "odd.txt").stdout, "odd")
 
+    def test_targets_of_one_source_are_a_whole_program(self):
+        text = ".visible .func f()\n{\n.reg .b32 %r;\nmov.u32 %r, %ntid.x;\n}\n.entry k()\n{\ncall f;\n}\n"
+        header = ".version 9.0\n.target sm_{}\n.address_size 64\n"
+        self.write("k.fatbin", fatbin(*(entry(PTX, sm, header.format(sm) + text) for sm in (80, 90))))
+        self.rewrite("k.fatbin", "--whole-program")
+        self.assertNotIn(b"%ntid", self.bytes_of("out"))
+        self.write("two", self.bytes_of("k.fatbin") + fatbin(entry(PTX, 90, StaleCode.CALLER.replace("k(", "j("))))
+        self.rewrite("two", "--whole-program")
+        self.assertEqual(self.bytes_of("out").count(b"%ntid"), 2)
+
     def test_one_bad_module_fails_its_file(self):
         self.write("k.fatbin", fatbin(entry(PTX, 90, module()), entry(PTX, 80, "oops")))
         self.refuse("k.fatbin", "[syntax]", "--keep-going")
@@ -271,3 +281,38 @@ class StaleCode(BinaryTestCase):
         self.refuse("libk.a", "device-linked")
         self.rewrite("libk.a", "--drop-stale")
         self.assertEqual(entries_of(self.fatbin_at_run_time("other_0", "-x", "none", "out")), [])
+
+    def test_code_without_ptx_is_not_left_in_silence(self):
+        self.archive_with(entry(CUBIN, 90, cubin(90)), module(), section=".nv_fatbin")
+        self.assertRegex(self.rewrite("libk.a").stderr, r"libk\.a\(other\.o\): warning: .*stays as it was")
+        self.assertNotIn("warning", self.rewrite("libk.a", contract="").stderr)
+
+    def test_lto_for_another_target_than_its_ptx(self):
+        self.archive_with(entry(PTX, 80, module("other", 80)) + entry(LTO_IR, 90, b"opaque"))
+        self.refuse("libk.a", "LTO IR for sm_90", contract=".func f .abi_preserve 8\n")
+
+    def compile_for_host_lto(self, *flags):
+        """As nvcc's host code does, it holds the fatbin in an asm statement."""
+        data = ",".join(map(str, fatbin(entry(PTX, 90, module()))))
+        source = f'asm(".pushsection .nv_fatbin,\\"a\\"; .byte {data}; .popsection");\n'
+        self.write("lto.c", source + "void __cudaRegisterFatBinary(void);\nvoid f(void) { __cudaRegisterFatBinary(); }\n")
+        self.command(*flags, "-c", "lto.c")
+
+    def test_second_copy_in_host_bytecode(self):
+        self.compile_for_host_lto(support.tool("gcc"), "-flto", "-ffat-lto-objects")
+        self.refuse("lto.o", "-flto bytecode would keep the old code", "--drop-stale")
+        self.rewrite("lto.o", contract="", output="copy")
+        self.command("objcopy", "--remove-section=.gnu.lto_*", "lto.o")
+        self.rewrite("lto.o")
+
+    def test_only_copy_in_host_bytecode(self):
+        self.compile_object("caller", fatbin(entry(PTX, 90, self.CALLER)), section="__nv_relfatbin")
+        for compiler in ("gcc", "clang"):
+            self.compile_for_host_lto(support.tool(compiler), "-flto")
+            self.command("ar", "rcS", "libk.a", "caller.o", "lto.o")
+            self.refuse("libk.a", "libk.a(lto.o): error", contract=".func f .abi_preserve 8\n")
+            self.assertIn("libk.a(lto.o): warning", self.rewrite("libk.a", output="folded").stderr)
+
+    def test_offloading_section(self):
+        self.compile_object("k", b"opaque", section=".llvm.offloading")
+        self.assertIn("is in clang's .llvm.offloading", self.ptxrw("check", "k.o").stderr)

@@ -1,6 +1,7 @@
 """Rewriting what nvcc built, judged by cuobjdump, by the linkers, and against `wrap`."""
 
 import re
+from pathlib import Path
 
 import support
 
@@ -10,16 +11,21 @@ SEVERAL = (
     "-gencode=arch=compute_80,code=[sm_80,sm_86,compute_80]",
     "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]",
 )
+OLD_PTX = (support.ROOT / "examples" / "shade.ptx").read_text().replace(".version 9.0", ".version 8.4")
 
 
-class Nvcc(support.TestCase):
+class Inspected(support.TestCase):
+    def sass(self, name):
+        listing = self.command(support.tool("cuobjdump"), "-sass", name).stdout
+        sections = re.split(r"Fatbin (?=\w+ code)", listing)
+        cubins = "".join(section for section in sections if section.startswith("elf"))
+        return re.findall(r"arch = \w+|Function : \w+|/\*[0-9a-f]{4}\*/.*;|/\* 0x\w+", cubins)
+
+
+class Nvcc(Inspected):
     def setUp(self):
         support.ptxas(13)
         self.nvcc, self.cuobjdump = support.tool("nvcc"), support.tool("cuobjdump")
-
-    def sass(self, name):
-        listing = self.command(self.cuobjdump, "-sass", name).stdout
-        return re.findall(r"arch = \w+|Function : \w+|/\*[0-9a-f]{4}\*/.*;", listing)
 
     def assert_rewritten_as_wrap_does(self, name, *flags):
         self.command(self.nvcc, SOURCE, *flags, "-o", name)
@@ -73,12 +79,43 @@ class Nvcc(support.TestCase):
         self.command(self.nvcc, SOURCE, "-fatbin", *flags, "-o", "k.fatbin")
         self.assertIn("PTX for sm_90a", self.ptxrw("check", *CONTRACT, "k.fatbin", status=1).stderr)
 
-    def test_options_that_only_the_cubin_records(self):
-        ptx, ptxas = support.ROOT / "examples" / "shade.ptx", support.ptxas(13)
-        self.command(ptxas, "-arch=sm_90", "-O1", "-dlcm=cg", "--fmad=false", ptx, "-o", "k.cubin")
-        images = ("--image3=kind=elf,sm=90,file=k.cubin", f"--image3=kind=ptx,sm=90,file={ptx}")
-        self.command(support.tool("fatbinary"), "-64", "--create=k.fatbin", *images)
-        self.ptxrw("rewrite", *CONTRACT, "k.fatbin", "-o", "new.fatbin", "--ptxas", ptxas)
-        rewritten = self.ptxrw("rewrite", *CONTRACT, ptx).stdout
-        self.command(ptxas, "-arch=sm_90", "-O1", "-dlcm=cg", "--fmad=false", "-", "-o", "new.cubin", stdin=rewritten)
-        self.assertEqual(self.sass("new.fatbin")[1:-1], self.sass("new.cubin"))
+    def test_options_that_nvcc_records_only_in_the_cubin(self):
+        self.assert_rewritten_as_wrap_does("k.o", "-c", "-arch=sm_86", "-ewp", "-Ofc=max")
+
+
+class ByHand(Inspected):
+    """ptxas and then fatbinary, as clang runs them. Nothing is recorded beside the PTX."""
+
+    def build(self, name, ptxas, ptx, *flags):
+        self.write(f"{name}.ptx", ptx)
+        self.command(ptxas, "-arch=sm_90", *flags, f"{name}.ptx", "-o", f"{name}.cubin")
+        images = (f"--image3=kind=elf,sm=90,file={name}.cubin", f"--image3=kind=ptx,sm=90,file={name}.ptx")
+        self.command(Path(ptxas).with_name("fatbinary"), "-64", f"--create={name}", *images)
+
+    def rewrite(self, ptxas, *flags, **options):
+        self.write("c", ".entry render .reqntid 96\n")
+        return self.ptxrw("rewrite", "-c", "c", "old", "-o", "new", "--ptxas", ptxas, *flags, **options).stderr
+
+    def assert_options_are_kept(self, ptxas, *flags):
+        self.build("old", ptxas, OLD_PTX, *flags)
+        self.assertEqual(self.rewrite(ptxas), "")
+        self.build("expected", ptxas, self.ptxrw("rewrite", "-c", "c", stdin=OLD_PTX).stdout, *flags)
+        self.assertEqual(self.sass("new"), self.sass("expected"))
+
+    def test_options_in_the_cubin(self):
+        self.assert_options_are_kept(support.ptxas(13), "-O1", "-dlcm=cg", "--fmad=false")
+
+    def test_optimization_level_is_found_by_trial(self):
+        self.assert_options_are_kept(support.ptxas(12, 4), "-O0")
+
+    def test_options_that_cannot_be_found(self):
+        ptxas = support.ptxas(12, 4)
+        self.build("old", ptxas, OLD_PTX, "-dlcm=cg")
+        self.assertRegex(self.rewrite(ptxas, status=1), r"cubin for sm_90 .* not recorded.*\[stale-code\]")
+        self.assertFalse((self.folder / "new").exists())
+        self.rewrite(ptxas, "--drop-stale")
+        self.assertEqual(self.sass("new"), [])
+
+    def test_another_release_is_said(self):
+        self.build("old", support.ptxas(12, 4), OLD_PTX)
+        self.assertRegex(self.rewrite(support.ptxas(12, 9)), "from CUDA 12.4 .* ptxas 12.9.*default options")
