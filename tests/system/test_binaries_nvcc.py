@@ -103,14 +103,14 @@ class ByHand(Inspected):
         self.assertEqual(self.sass("new"), self.sass("expected"))
 
     def test_options_in_the_cubin(self):
-        self.assert_options_are_kept(support.ptxas(13), "-O1", "-dlcm=cg", "--fmad=false")
+        self.assert_options_are_kept(support.ptxas(13), "-O1", "-flcm=cg", "--fmad=false")
 
     def test_optimization_level_is_found_by_trial(self):
         self.assert_options_are_kept(support.ptxas(12, 4), "-O0")
 
     def test_options_that_cannot_be_found(self):
         ptxas = support.ptxas(12, 4)
-        self.build("old", ptxas, OLD_PTX, "-dlcm=cg")
+        self.build("old", ptxas, OLD_PTX, "-flcm=cg")
         self.assertRegex(self.rewrite(ptxas, status=1), r"cubin for sm_90 .* not recorded.*\[stale-code\]")
         self.assertFalse((self.folder / "new").exists())
         self.rewrite(ptxas, "--drop-stale")
