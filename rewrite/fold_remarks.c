@@ -7,6 +7,7 @@ static const char *const entrances[] = {
     [SIZE_WEAK] = "is weak, so the linker may keep this copy for the kernels of other modules",
     [SIZE_ALIASED] = "has an alias, through which it can be called",
     [SIZE_ADDRESS_TAKEN] = "has its address taken, so any kernel may call it",
+    [SIZE_UNIFIED] = "has an .attribute, by which the host may know its address",
 };
 
 static Span stated_at(const Symbol *kernel, Extent extent) {

@@ -29,6 +29,14 @@ static LaunchSize kernel_size(const Module *module, const Symbol *kernel, Extent
     return (LaunchSize){.verdict = SIZE_KNOWN, .size = (uint32_t)size, .cause = kernel->index};
 }
 
+/* The only one that a function can have is .unified. */
+static bool has_attribute(const Function *function) {
+    for_each_operand (qualifier, &function->head)
+        if (qualifier->kind == OPERAND_APPLY)
+            return true;
+    return false;
+}
+
 /* Why something other than a direct call in this module can enter it, or SIZE_UNREACHED. */
 static SizeVerdict other_entrance(const LaunchSizes *sizes, const Symbol *function) {
     if (function->address_taken)
@@ -39,6 +47,8 @@ static SizeVerdict other_entrance(const LaunchSizes *sizes, const Symbol *functi
     for_each_item (mention, &function->mentions) {
         if ((*mention)->linkage == DIRECTIVE_WEAK)
             return SIZE_WEAK;
+        if (has_attribute(*mention))
+            return SIZE_UNIFIED;
         visible |= (*mention)->linkage != DIRECTIVE_NONE;
     }
     if (!visible)

@@ -21,6 +21,7 @@ typedef enum {
     SIZE_WEAK,
     SIZE_ALIASED,
     SIZE_ADDRESS_TAKEN,
+    SIZE_UNIFIED,
 } SizeVerdict;
 
 typedef struct {

@@ -114,19 +114,20 @@ static void replace_with_register(Folder *folder, const SpecialRead *read, uint3
     replace(folder, read, &move[0]);
 }
 
-/* The { } that holds the operand, unless that is the first operand, which may be written. */
+/* The { } that holds the operand, unless that is in a first operand which may be written. */
 static const Operand *enclosing_vector(const Statement *statement, const Operand *operand) {
-    const Operand *second = statement_operand(statement, 1);
-    if (!second)
+    const Operand *first = statement_operand(statement, 0);
+    if (!first)
         return NULL;
-    const Operand *parent = operand - 1;
-    while (parent >= second && operand_is_leaf(parent) && operand - parent < MAX_VECTOR_ELEMENTS)
+    const Operand *start = first->kind == OPERAND_ADDRESS ? first : operand_next(first), *parent = operand;
+    while (parent > start && operand_is_leaf(parent) && operand - parent < MAX_VECTOR_ELEMENTS)
         parent--;
-    return parent >= second && parent->kind == OPERAND_VECTOR && operand < operand_next(parent) ? parent
-                                                                                                : NULL;
+    return parent->kind == OPERAND_VECTOR && operand < operand_next(parent) ? parent : NULL;
 }
 
-static bool is_move_or_conversion(Operation operation, unsigned lanes) {
+static bool is_move_or_conversion(Text opcode, Operation operation, unsigned lanes) {
+    if (lanes == COMPONENTS && text_is(opcode, "mov.b128"))
+        return true;
     return (operation.kind == OPERATION_MOVE || operation.kind == OPERATION_CONVERT) &&
            operation.lanes == lanes && operation.bits > 1 && operation.bits <= 32;
 }
@@ -154,7 +155,8 @@ static bool vector_takes_literals(Operation operation, const Operand *vector, Kn
 
 static void fold_statement(Folder *folder, KnownReads reads) {
     const Statement *statement = statement_of(folder, reads.items[0].read);
-    Operation operation = operation_decode(name_text(folder->module, statement->name));
+    Text opcode = name_text(folder->module, statement->name);
+    Operation operation = operation_decode(opcode);
     const Operand *source = statement_operand(statement, 1), *vector = NULL;
     bool literals =
         source && source->kind == OPERAND_VECTOR && vector_takes_literals(operation, source, reads);
@@ -163,7 +165,7 @@ static void fold_statement(Folder *folder, KnownReads reads) {
         const Operand *operand = operand_of(folder, known->read);
         if (!vector || operand >= operand_next(vector))
             vector = enclosing_vector(statement, operand);
-        if (operand == source && is_last && is_move_or_conversion(operation, known->count)) {
+        if (operand == source && is_last && is_move_or_conversion(opcode, operation, known->count)) {
             replace_with_values(folder, known->read, known->values, known->count);
             return; /* the operands may have moved, and there is no other */
         }
