@@ -3,6 +3,7 @@
 #include "contract/demangle.h"
 #include "contract/matcher.h"
 #include "isa/gate.h"
+#include "link/ties.h"
 
 /* Past these, one rule for the whole signature is offered instead. */
 static const size_t most_named[SIDE_COUNT] = {[SIDE_CALLEE] = 4, [SIDE_CALLER] = 1};
@@ -58,10 +59,14 @@ static bool has_supplied_name(const Party *party) {
     return !party->is_prototype && name_is_supplied(text_of(party->name));
 }
 
+bool party_is_supplied(const Party *party) {
+    return has_supplied_name(party) && !party->is_defined && !party->is_repeat;
+}
+
 static bool can_have_contract(const Member *member) {
     const Party *party = member->party;
     return !(member->summary->gate_failures & GATE_NEEDS_TARGET) && !party->is_listed &&
-           !(has_supplied_name(party) && !party->is_defined && !party->is_repeat);
+           !party_is_supplied(party);
 }
 
 /* Whose contract the others should take: one that can have none, then the one that the user chose. */
@@ -75,6 +80,20 @@ static unsigned authority(const Member *member) {
     return rank;
 }
 
+/* If each pair had its own model, the rule that mends one could break the next. */
+static void choose_models(Adviser *adviser) {
+    const Members *members = adviser->members;
+    size_t *sets = ties_find(adviser->arena, members, adviser->program, TIE_SIGNATURES_IN_CALLS);
+    const Member **models = adviser->models = ARENA_ARRAY(adviser->arena, const Member *, members->count);
+    for (size_t i = 0; i < members->count; i++) {
+        const Member **model = &models[sets_find(sets, i)];
+        if (!*model || authority(&members->items[i]) > authority(*model))
+            *model = &members->items[i];
+    }
+    for (size_t i = 0; i < members->count; i++)
+        models[i] = models[sets_find(sets, i)];
+}
+
 typedef struct {
     const Member *model;
     Abi abi;    /* what all are to have */
@@ -83,11 +102,8 @@ typedef struct {
     bool needs_version;
 } Plan;
 
-static Plan plan_for(const MemberList *members) {
-    Plan plan = {.model = members->items[0], .others = NO_ABI};
-    for_each_item (member, members)
-        if (authority(*member) > authority(plan.model))
-            plan.model = *member;
+static Plan plan_for(const Member *model, const MemberList *members) {
+    Plan plan = {.model = model, .others = NO_ABI};
     plan.abi = can_have_contract(plan.model) ? plan.model->party->abi : NO_ABI;
     for_each_item (member, members) {
         Abi abi = (*member)->party->abi;
@@ -113,20 +129,50 @@ static const char *rule_for(Arena *arena, const Plan *plan, const Member *member
     return party_rule(arena, party, party_pattern(arena, party));
 }
 
-void advise(Arena *arena, Diagnostics *diagnostics, Diagnostic *diagnostic, const MemberList *members) {
+void advise_removal(Diagnostics *diagnostics, Diagnostic *diagnostic, const Party *supplied) {
+    note(diagnostics, diagnostic, NOWHERE,
+         "no rule reaches '%s'; remove the directives from its declaration in %s", supplied->name,
+         supplied->location.file);
+}
+
+/* Says why the plan is as it is, where the message does not show that. */
+static void explain(const Adviser *adviser, Diagnostic *diagnostic, const Plan *plan,
+                    const MemberList *members) {
+    const Party *model = plan->model->party;
+    bool is_shown = false;
+    for_each_item (member, members)
+        is_shown |= can_have_contract(plan->model) ? abi_equals((*member)->party->abi, plan->abi)
+                                                   : !can_have_contract(*member);
+    if (plan->model->summary->gate_failures & GATE_NEEDS_TARGET)
+        note(adviser->diagnostics, diagnostic, IN_FILE(model->location.file),
+             "this module targets %s, which is too old for a contract",
+             target_name(plan->model->summary->target).text);
+    else if (!is_shown)
+        note(adviser->diagnostics, diagnostic, model->location, "they must also agree with %s, which %s %s",
+             party_text(adviser->words, model), can_have_contract(plan->model) ? "has" : "can have",
+             abi_text(adviser->words, plan->abi));
+}
+
+void advise(Adviser *adviser, Diagnostic *diagnostic, const MemberList *members) {
     if (!diagnostic)
         return;
-    Plan plan = plan_for(members);
+    if (!adviser->models)
+        choose_models(adviser);
+    Arena *arena = adviser->words;
+    Plan plan = plan_for(adviser->models[members->items[0] - adviser->members->items], members);
     const char *directives = directives_text(arena, plan.abi, plan.others);
     NameTable rules = {0};
-    for_each_item (member, members)
-        if (names_count(&rules) < MOST_RULES && !abi_equals((*member)->party->abi, plan.abi))
+    for_each_item (member, members) {
+        const Party *party = (*member)->party;
+        if (names_count(&rules) == MOST_RULES || abi_equals(party->abi, plan.abi))
+            continue;
+        if (party_is_supplied(party))
+            advise_removal(adviser->diagnostics, diagnostic, party);
+        else
             names_intern(arena, &rules, text_of(rule_for(arena, &plan, *member)));
-    if (plan.model->summary->gate_failures & GATE_NEEDS_TARGET)
-        note(diagnostics, diagnostic, IN_FILE(plan.model->party->location.file),
-             "this module targets %s, which is too old for a contract",
-             target_name(plan.model->summary->target).text);
+    }
+    explain(adviser, diagnostic, &plan, members);
     for_each_item (rule, &rules.texts)
-        note(diagnostics, diagnostic, NOWHERE, "to make them agree, %s the rule: %s %s",
+        note(adviser->diagnostics, diagnostic, NOWHERE, "to make them agree, %s the rule: %s %s",
              plan.needs_version ? "pass --raise-version and add" : "add", rule->data, directives);
 }

@@ -1,4 +1,4 @@
-/* Finds the contracts that a rule gave to one side of a call, where the other side was not seen. */
+/* Finds the contracts on one side of a call whose other side was not seen. */
 #include "link/checker.h"
 
 static bool is_undefined(const Checker *checker, const Member *member) {
@@ -51,6 +51,21 @@ static void check_member(Checker *checker, const Member *member) {
     arena_reset(words);
 }
 
+/* No rule gives such a function a contract, but the input may have one. */
+static void check_supplied(Checker *checker, const Member *member) {
+    const Party *party = member->party;
+    if (abi_equals(party->abi, NO_ABI) || !party_is_supplied(party) || !is_undefined(checker, member))
+        return;
+    size_t errors = checker->diagnostics->errors;
+    Diagnostic *diagnostic =
+        diagnose(checker->diagnostics, DIAGNOSTIC_ABI_MISMATCH, party->location,
+                 "'%s' has %s, but the driver or runtime supplies it, built with no contract", party->name,
+                 abi_text(checker->words, party->abi));
+    advise_removal(checker->diagnostics, diagnostic, party);
+    checker->at_fault[member->module] |= severity_since(checker, errors) == SEVERITY_ERROR;
+    arena_reset(checker->words);
+}
+
 static void find_receivers(const Checker *checker, const Member *first_of_module) {
     for_each_item (handover, &first_of_module->summary->handovers) {
         const Member *receiver = &first_of_module[handover->receiver];
@@ -77,6 +92,7 @@ void check_external(Checker *checker, const Programs *programs) {
     for (size_t i = 0; i < members->count; i++) {
         if (i == members->starts[members->items[i].module])
             find_receivers(checker, &members->items[i]);
+        check_supplied(checker, &members->items[i]);
         check_member(checker, &members->items[i]);
     }
 }

@@ -96,7 +96,7 @@ static bool report_camp(Checker *checker, const Class *class, const Camp *camp) 
     Diagnostic *diagnostic =
         (is_mismatch ? raise_mismatch : raise_ambiguity)(checker, class, camp->first[side]->party);
     show_others(checker, diagnostic, class, camp, other_side);
-    advise(checker->words, checker->diagnostics, diagnostic, &class->members);
+    advise(&checker->adviser, diagnostic, &class->members);
     arena_reset(checker->words);
     *said = severity_since(checker, errors);
     return *said == SEVERITY_ERROR;

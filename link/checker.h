@@ -17,6 +17,7 @@ typedef struct {
     Arena *words; /* for the text of one message */
     Diagnostics *diagnostics;
     Members members;
+    Adviser adviser;    /* for the present program */
     Findings *findings; /* by member */
     bool *at_fault;     /* by module */
 } Checker;
@@ -32,7 +33,7 @@ static inline Severity severity_since(const Checker *checker, size_t errors) {
 
 /* Compares address-taken functions with the prototypes of their signature. `arena` is for this call. */
 void check_signatures(Checker *checker, Arena *arena, const Program *program);
-/* Raises abi-external, once every program has been checked. */
+/* For what no program could be seen to agree with. It runs after every program has been checked. */
 void check_external(Checker *checker, const Programs *programs);
 
 #endif

@@ -3,7 +3,7 @@
 #include "contract/demangle.h"
 #include "isa/gate.h"
 #include "link/advice.h"
-#include "link/sets.h"
+#include "link/ties.h"
 
 typedef struct {
     Arena *arena;
@@ -13,34 +13,10 @@ typedef struct {
     NameId *rule_of; /* by member */
 } Grouping;
 
-/* `firsts` has, for each key, the first member that had it, plus 1. */
-static void join_by_key(Grouping *grouping, size_t *firsts, NameId key, size_t member) {
-    if (!key)
-        return;
-    if (!firsts[key])
-        firsts[key] = member + 1;
-    sets_join(grouping->sets, firsts[key] - 1, member);
-}
-
-/* `start` is the summary's first member. */
-static void join_within(Grouping *grouping, const Summary *summary, size_t start) {
-    for_each_item (bond, &summary->bonds)
-        sets_join(grouping->sets, start + bond->party, start + bond->other);
-    /* Code in no input may call a function whose address it is given. */
-    Member *members = grouping->members.items + start;
+/* Code in no input may call a function whose address it is given. */
+static void mark_handed_over(Member *members, const Summary *summary) {
     for_each_item (handover, &summary->handovers)
         members[handover->party].lacks_partner |= members[handover->receiver].lacks_definition;
-}
-
-static void join_partners(Grouping *grouping) {
-    const Members *members = &grouping->members;
-    size_t *by_name = ARENA_ARRAY(grouping->arena, size_t, names_count(&members->names) + 1);
-    size_t *by_signature = ARENA_ARRAY(grouping->arena, size_t, names_count(&members->signatures) + 1);
-    for (size_t i = 0; i < members->count; i++) {
-        join_by_key(grouping, by_name, members->items[i].public_name, i);
-        for (const NameId *signature = members->items[i].signatures; *signature; signature++)
-            join_by_key(grouping, by_signature, *signature, i);
-    }
 }
 
 static void join_namesakes(Grouping *grouping) {
@@ -51,7 +27,7 @@ static void join_namesakes(Grouping *grouping) {
         const Party *party = members->items[i].party;
         Text rule = text_of(party_rule(arena, party, party_pattern(arena, party)));
         grouping->rule_of[i] = names_intern(arena, &grouping->rules, rule);
-        join_by_key(grouping, by_rule, grouping->rule_of[i], i);
+        tie_by_key(grouping->sets, by_rule, grouping->rule_of[i], i);
     }
     /* The rule for a C function f names every C++ function f as well. */
     for (size_t i = 0; i < members->count; i++) {
@@ -59,8 +35,8 @@ static void join_namesakes(Grouping *grouping) {
         Text brief = demangle(arena, name_origin(arena, text_of(party->name)), false);
         brief = without_internal_scope(arena, brief);
         if (brief.data)
-            join_by_key(grouping, by_rule,
-                        names_find(&grouping->rules, text_of(party_rule(arena, party, brief.data))), i);
+            tie_by_key(grouping->sets, by_rule,
+                       names_find(&grouping->rules, text_of(party_rule(arena, party, brief.data))), i);
     }
 }
 
@@ -79,12 +55,15 @@ static void add_member(Arena *arena, Group *group, const Member *member, const c
 Groups link_groups(Arena *arena, Summary *const *summaries, size_t count) {
     Grouping grouping = {.arena = arena, .members = members_collect(arena, summaries, count)};
     const Members *members = &grouping.members;
-    grouping.sets = sets_new(arena, members->count);
     grouping.rule_of = ARENA_ARRAY(arena, NameId, members->count);
-    for (size_t i = 0; i < count; i++)
-        if (summaries[i])
-            join_within(&grouping, summaries[i], members->starts[i]);
-    join_partners(&grouping);
+    Program everything = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!summaries[i])
+            continue;
+        VECTOR_PUSH(arena, &everything, i);
+        mark_handed_over(members->items + members->starts[i], summaries[i]);
+    }
+    grouping.sets = ties_find(arena, members, &everything, TIE_ALL_SIGNATURES);
     join_namesakes(&grouping);
 
     Groups groups = {0};

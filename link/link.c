@@ -49,7 +49,7 @@ static void check_pair(Checker *checker, const Bond *bond, const Member *member,
         size_t errors = checker->diagnostics->errors;
         Diagnostic *diagnostic = raise_mismatch(checker, bond, member->party, other->party);
         const Member *pair[] = {bond->kind == BOND_LIST_CALL ? member : other, member};
-        advise(checker->words, checker->diagnostics, diagnostic, &(MemberList){pair, 2, 2});
+        advise(&checker->adviser, diagnostic, &(MemberList){pair, 2, 2});
         arena_reset(checker->words);
         findings->of_pair = severity_since(checker, errors);
     }
@@ -103,14 +103,13 @@ void link_check(Arena *scratch, Summary *const *summaries, size_t count, Diagnos
                        .members = members_collect(scratch, summaries, count)};
     checker.at_fault = at_fault;
     checker.findings = ARENA_ARRAY(scratch, Findings, checker.members.count);
-    for (size_t i = 0; i < count; i++)
-        if (summaries[i])
-            check_bonds(&checker, summaries[i], i);
-
     const Member **models = ARENA_ARRAY(scratch, const Member *, names_count(&checker.members.names) + 1);
     Programs programs = link_programs(scratch, summaries, count);
     Arena *tables = arena_child(scratch);
     for_each_item (program, &programs.all) {
+        checker.adviser = (Adviser){tables, checker.words, diagnostics, &checker.members, program, NULL};
+        for_each_item (module, program)
+            check_bonds(&checker, summaries[*module], *module);
         check_names(&checker, tables, program, models);
         check_signatures(&checker, tables, program);
         arena_reset(tables);

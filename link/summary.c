@@ -88,6 +88,8 @@ static void add_function(Builder *builder, const Symbol *symbol) {
     for_each_item (mention, &symbol->mentions)
         party.is_public |= (*mention)->linkage != DIRECTIVE_NONE;
     uint32_t index = add_party(builder, main_mention(symbol), party);
+    if (symbol->is_aliased || symbol->alias_of)
+        locate_party(builder, index);
     builder->takes_addresses |= symbol->address_taken;
 
     for_each_item (mention, &symbol->mentions) {
