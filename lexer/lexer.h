@@ -43,8 +43,18 @@ Span lexer_next_comment(const char *text, uint32_t offset);
 /* The register or number that starts at `offset`, or TOKEN_END. It is the token that lexer_next gives
  * only if what follows it cannot go on a word or a number. */
 Token lexer_simple_leaf(const char *text, uint32_t offset);
-/* The first space, control byte or semicolon at or after `offset`; or `offset`, near the end of the text. */
-uint32_t lexer_likely_word_end(const char *text, uint32_t offset, uint32_t size);
+
+enum { SHORT_WORD_ROOM = 16 };
+
+/* Bytes packed into two numbers, which are equal only if the bytes are. */
+typedef struct {
+    uint64_t low, high;
+    uint32_t length;
+} ShortWord;
+
+/* What stands before the first space, control byte or semicolon; or nothing, if none comes soon.
+ * It reads SHORT_WORD_ROOM bytes. */
+ShortWord lexer_short_word(const char *text);
 
 /* Tables are much of some modules, so a run of their numbers is one token. Each returns where the run
  * that starts at `offset` ends, or `offset` if there is none. A run holds no comment. */

@@ -17,18 +17,19 @@ inline __attribute__((always_inline)) Token lexer_simple_leaf(const char *text, 
 #undef TOKEN
 }
 
-typedef unsigned char Block __attribute__((vector_size(16)));
-typedef uint64_t Halves __attribute__((vector_size(16)));
+typedef unsigned char Block __attribute__((vector_size(SHORT_WORD_ROOM)));
+typedef uint64_t Halves __attribute__((vector_size(SHORT_WORD_ROOM)));
 
 /* Opcodes differ in length, so a loop over their bytes would mispredict its end in most statements. */
-uint32_t lexer_likely_word_end(const char *text, uint32_t offset, uint32_t size) {
-    for (uint32_t at = offset; size - at >= sizeof(Block); at += sizeof(Block)) {
-        Block block;
-        memcpy(&block, text + at, sizeof block);
-        Halves stops = (Halves)((block <= ' ') | (block == ';'));
-        uint64_t low = le64toh(stops[0]), high = le64toh(stops[1]);
-        if (low | high)
-            return at + (low ? 0 : 8) + (uint32_t)__builtin_ctzll(low ? low : high) / 8;
-    }
-    return offset;
+ShortWord lexer_short_word(const char *text) {
+    Block block;
+    memcpy(&block, text, sizeof block);
+    Halves bytes = (Halves)block, stops = (Halves)((block <= ' ') | (block == ';'));
+    uint64_t low = le64toh(stops[0]), high = le64toh(stops[1]);
+    if (!(low | high))
+        return (ShortWord){0};
+    /* All bits below the first that is set. */
+    uint64_t low_mask = (low - 1) & ~low, high_mask = (high - 1) & ~high & -(low_mask >> 63);
+    return (ShortWord){le64toh(bytes[0]) & low_mask, le64toh(bytes[1]) & high_mask,
+                       (uint32_t)(low_mask >> 63) * 8 + (uint32_t)__builtin_ctzll(low ? low : high) / 8};
 }

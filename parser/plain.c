@@ -46,30 +46,35 @@ INLINE void skip_to_statement(Reader *reader) {
     }
 }
 
-/* NO_NAME if no word starts just there. Its length is that of its name. */
-static NameId scan_word(Module *module, uint32_t at) {
+/* NO_NAME if no word starts just there. */
+static Phrase scan_word(Module *module, uint32_t at) {
     Token token = lexer_next(module->source->text, at);
     if (token.kind != TOKEN_WORD || token.span.start != at || names_count(&module->names) + 2 >= MAX_NAMES)
-        return NO_NAME;
-    NameId name = module_intern(module, source_text(module->source, token.span));
-    module->facts.items[name - 1].is_word = true;
-    return name;
+        return (Phrase){{at, at}, NO_NAME};
+    return (Phrase){token.span, module_intern(module, source_text(module->source, token.span))};
 }
 
 INLINE NameId read_word(Reader *reader) {
-    NameId name = scan_word(reader->module, reader->at);
-    if (name)
-        reader->at += (uint32_t)name_text(reader->module, name).length;
-    return name;
+    Phrase word = scan_word(reader->module, reader->at);
+    reader->at = word.span.end;
+    return word.name;
 }
 
-INLINE NameId read_opcode_or_label(Reader *reader) {
-    const Module *module = reader->module;
-    uint32_t end = lexer_likely_word_end(reader->text, reader->at, module->source->size);
-    NameId name = names_find(&module->names, (Text){reader->text + reader->at, end - reader->at});
-    if (!name || !name_facts(module, name)->is_word)
+/* A module uses few opcodes, so most are known without scanning or interning them. */
+INLINE NameId read_opcode_or_label(Parser *parser, Reader *reader) {
+    uint32_t start = reader->at;
+    if (reader->module->source->size - start < SHORT_WORD_ROOM)
         return read_word(reader);
-    reader->at = end;
+    ShortWord word = lexer_short_word(reader->text + start);
+    uint64_t hash = (word.low + word.high * 0xD6E8FEB86659FD93U) * 0x9E3779B97F4A7C15U;
+    RecentOpcode *recent = &parser->recent_opcodes[hash >> (64 - RECENT_OPCODE_BITS)];
+    if (recent->low == word.low && recent->high == word.high && recent->name) {
+        reader->at += word.length;
+        return recent->name;
+    }
+    NameId name = read_word(reader);
+    if (reader->at - start == word.length)
+        *recent = (RecentOpcode){word.low, word.high, name};
     return name;
 }
 
@@ -165,7 +170,7 @@ INLINE bool read_statement(Parser *parser, Reader *reader) {
     bool guarded = take(reader, '@');
     if (guarded && !read_guard(reader))
         return false;
-    NameId name = read_opcode_or_label(reader);
+    NameId name = read_opcode_or_label(parser, reader);
     if (!name)
         return false;
     if (peek(reader) == ':' && !guarded) {

@@ -14,6 +14,13 @@ typedef struct {
 
 typedef VECTOR(Statement) Statements;
 
+enum { RECENT_OPCODE_BITS = 8 };
+
+typedef struct {
+    uint64_t low, high; /* of its ShortWord */
+    NameId name;
+} RecentOpcode;
+
 typedef struct Parser {
     Module *module;
     Arena *scratch;
@@ -37,6 +44,8 @@ typedef struct Parser {
     unsigned depth;       /* of braces in that body */
     bool in_initializer, in_section;
     bool lacks_semicolon; /* the last error was that */
+
+    RecentOpcode recent_opcodes[1 << RECENT_OPCODE_BITS];
 } Parser;
 
 static inline Span span_over(Span first, Span last) {

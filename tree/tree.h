@@ -96,9 +96,8 @@ typedef struct {
     NameId base;               /* less all that follows its first dot: "%ntid" or "mov"; else itself */
     uint8_t special;           /* the Special that `base` spells, whether or not something hides it */
     uint8_t role;              /* the OpcodeRole of `base` */
-    bool declared_locally : 1; /* somewhere it names a label, a parameter, or one or a range of locals */
-    bool is_fresh_stem : 1;    /* make_fresh_name has seen it */
-    bool is_word : 1;          /* the scanner has been seen to read it as one word */
+    bool declared_locally; /* somewhere it names a label, parameter or local variable, or a range of them */
+    bool is_fresh_stem;    /* make_fresh_name has seen it */
 } NameFacts;
 
 typedef struct {
