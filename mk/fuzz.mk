@@ -19,4 +19,6 @@ fuzz-run: $(FUZZ:%=$(BUILD)/fuzz_%)
 $(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/properties.o $(LIBRARY_OBJECTS) $(call objects_of,binary)
 	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
 
+$(BUILD)/fuzz_ptx: $(BUILD)/tests/fuzz/mutate_ptx.o
+
 -include $(FUZZ_OBJECTS:.o=.d)
