@@ -1,6 +1,7 @@
 """Original and rewritten kernels must store the same values. The evaluator shares no code with ptxrw."""
 
 import os
+import random
 import re
 
 import evaluator
@@ -12,6 +13,7 @@ from support import rewrite
 # The output does not depend on the build, so a sanitizer gets a sample.
 DIVISORS = range(1, 1025, 37 if support.SANITIZED else 1)
 SEEDS = range(*map(int, os.environ.get("PTXRW_TEST_SEEDS", "0:20" if support.SANITIZED else "0:150").split(":")))
+DERIVED_CASES = 10 if support.SANITIZED else 100
 ALL_16_BIT_VALUES = evaluator.words(range(2**16))
 RANDOM_INPUTS = evaluator.words(random_kernels.inputs(256))
 
@@ -49,6 +51,32 @@ class WideDivision(Division):
     def test_the_sequences_assemble(self):
         for bits in (16, 32, 64):
             support.assemble(rewrite(divisions.module((1, 2, 3, 7, 96, 641, 1024), bits)))
+
+
+class DerivedDivision(support.TestCase):
+    def check(self, bits, cases):
+        """Each case is a divisor and the largest dividend, whose last multiple is where a short multiplier fails."""
+        kernels = [divisions.kernel(divisor, bits, largest) for divisor, largest in cases]
+        kernels = [kernel.replace("entry divide", f"entry case{number}_") for number, kernel in enumerate(kernels)]
+        rewritten = rewrite(divisions.HEADER + "".join(kernels))
+        self.assertIsNone(re.search(r"\b(div|rem)\..*", rewritten))
+        before, after = read_module(divisions.HEADER + "".join(kernels)), read_module(rewritten)
+        for name, (divisor, largest) in zip(before, cases, strict=True):
+            last = (largest or 0) // divisor * divisor
+            inputs = evaluator.words([last, max(last, 1) - 1, *divisions.dividends(divisor, bits, 254)])
+            old, new = (evaluator.Kernel(functions, name, inputs) for functions in (before, after))
+            self.assertIsNone(old.difference(new, len(inputs)), f"{bits} bits, by {divisor}, up to {largest}")
+
+    def test_large_divisors(self):
+        for bits in (16, 32, 64):
+            self.check(bits, [(divisor, None) for divisor in divisions.large_divisors(bits, DERIVED_CASES)])
+
+    def test_bounded_dividends(self):
+        chance = random.Random(0)
+        for bits in (16, 32, 64):
+            divisors = divisions.large_divisors(bits, DERIVED_CASES) + chance.sample(range(1, 1025), DERIVED_CASES)
+            widths = [bits, bits - 1, bits - 2, min(bits, 32), *range(1, bits, 7)]
+            self.check(bits, [(divisor, chance.getrandbits(chance.choice(widths))) for divisor in divisors])
 
 
 class WrongRewrites(support.TestCase):
