@@ -1,25 +1,11 @@
 """Rewriting what nvcc built, judged by cuobjdump, by the linkers, and against `wrap`."""
 
-import re
 from pathlib import Path
 
 import support
+from compiled import CONTRACT, SEVERAL, SOURCE, Inspected
 
-SOURCE = support.ROOT / "examples" / "shade.cu"
-CONTRACT = ("-c", support.ROOT / "examples" / "shade.contract")
-SEVERAL = (
-    "-gencode=arch=compute_80,code=[sm_80,sm_86,compute_80]",
-    "-gencode=arch=compute_90a,code=[sm_90a,compute_90a]",
-)
 OLD_PTX = (support.ROOT / "examples" / "shade.ptx").read_text().replace(".version 9.0", ".version 8.4")
-
-
-class Inspected(support.TestCase):
-    def sass(self, name):
-        listing = self.command(support.tool("cuobjdump"), "-sass", name).stdout
-        sections = re.split(r"Fatbin (?=\w+ code)", listing)
-        cubins = "".join(section for section in sections if section.startswith("elf"))
-        return re.findall(r"arch = \w+|Function : \w+|/\*[0-9a-f]{4}\*/.*;|/\* 0x\w+", cubins)
 
 
 class Nvcc(Inspected):
@@ -110,7 +96,7 @@ class ByHand(Inspected):
 
     def test_options_that_cannot_be_found(self):
         ptxas = support.ptxas(12, 4)
-        self.build("old", ptxas, OLD_PTX, "-flcm=cg")
+        self.build("old", ptxas, OLD_PTX, "-maxrregcount=24")
         self.assertRegex(self.rewrite(ptxas, status=1), r"cubin for sm_90 .* not recorded.*\[stale-code\]")
         self.assertFalse((self.folder / "new").exists())
         self.rewrite(ptxas, "--drop-stale")

@@ -182,10 +182,10 @@ class Injected(LibraryTest):
         self.modules = self.write_library()
         self.before = self.snapshot()
 
-    def with_fault(self, fault, *arguments, **options):
+    def with_fault(self, fault, *arguments, program=support.PTXRW, **options):
         self.mark.unlink(missing_ok=True)
         environment = {"LD_PRELOAD": self.library, "FAULT": fault, "FAULT_MARK": self.mark}
-        return self.ptxrw(*arguments, env=environment, **options)
+        return self.command(program, *arguments, env=environment, **options)
 
     def test_a_full_disk_or_a_failed_rename_changes_nothing(self):
         for call, count, command in itertools.product(("writev", "rename"), (1, 3, 6), (IN_PLACE, MIRRORED)):
@@ -278,3 +278,15 @@ class Injected(LibraryTest):
                         self.assertEqual(self.snapshot(), before)
             self.assertGreater(count, 5)
             self.command("rm", "-rf", "out")
+
+    def test_the_library_returns_a_failed_allocation(self):
+        source, library = support.ROOT / "examples/embed.c", support.PTXRW.with_name("libptxrw.a")
+        self.command("cc", f"-I{support.ROOT}/include", source, library, "-lgcov")
+        expected, refused = self.command("./a.out").stdout, 0
+        for count in itertools.count(1):
+            result = self.with_fault(f"allocate {count} errors {errno.ENOMEM}", program="./a.out", status=None)
+            if not self.mark.exists():
+                break
+            self.assertIn((result.returncode, result.stdout), [(0, expected), (1, "")])
+            refused += "out of memory" in result.stderr
+        self.assertGreater(refused, 0)

@@ -37,8 +37,23 @@ Test(scope, a_range_declares_only_the_names_below_its_count) {
         "aabcb-");
 }
 
-Test(scope, a_label_is_visible_throughout_its_braces) {
-    cr_expect_str_eq(bindings("bra L; { bra L; L: bra L; } { bra L; } L: bra L; bra M; { M: }"), "abbaa-");
+Test(scope, a_label_that_is_still_ahead_hides_nothing_from_an_operand) {
+    cr_expect_str_eq(bindings(".reg .b32 L; { use L; L: use L; } use L;"), "aba");
+}
+
+Test(scope, a_branch_sees_a_label_throughout_its_braces) {
+    Module *module = parse_kernel("bra L; { bra L; L: bra L; } { bra L; } L: bra L; bra M; { M: }");
+    ScopeWalker *walker = scope_walker_new(test_arena(), module);
+    scope_enter(walker, module->functions.items[0]);
+    Buffer directions = {0};
+    for_each_statement (statement, body_of(module)) {
+        scope_step(walker, statement);
+        if (statement->kind != STATEMENT_INSTRUCTION)
+            continue;
+        const Statement *label = scope_find_label(walker, operand_text(module, statement_operand(statement, 0)));
+        buffer_format(test_arena(), &directions, "%td ", label ? label - statement : 0);
+    }
+    cr_expect_str_eq(buffer_text(test_arena(), &directions).data, "9 1 -1 2 -1 0 ");
 }
 
 Test(symbols, a_local_name_is_neither_a_function_nor_a_special_register) {
