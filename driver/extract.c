@@ -55,6 +55,7 @@ static void plan(Extraction *extraction, const char *directory) {
         else
             diagnose(batch->diagnostics, DIAGNOSTIC_USAGE, NOWHERE,
                      "%s and %s would both be written to %s; extract them into different directories",
+                     /* NOLINTNEXTLINE(*.NullDereference): ids start at 1. */
                      owners.items[id - 1]->name, unit->name, path);
         Arena *arena = arena_child(batch->arena);
         extraction->tasks[i] = (Task){.extraction = extraction,

@@ -203,8 +203,8 @@ TextEdits emit_edits(Arena *arena, const Module *module) {
 }
 
 TextPieces emit_pieces(Arena *arena, const Source *source, const TextEdits *edits) {
-    TextPieces pieces = {0};
-    VECTOR_RESERVE(arena, &pieces, 2 * edits->count + 1);
+    size_t count = 2 * edits->count + 1;
+    TextPieces pieces = {.items = ARENA_ARRAY(arena, Text, count), .capacity = count};
     uint32_t at = 0;
     for_each_item (edit, edits) {
         pieces.items[pieces.count++] = source_text(source, (Span){at, edit->replaced.start});

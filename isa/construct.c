@@ -63,7 +63,8 @@ static const NamedGate *find(const NamedGate *rows, size_t count, Text word) {
 const NamedGate *pragma_gate(Text pragma) {
     for (size_t i = 0; i < COUNT_OF(pragmas); i++) {
         Text name = text_of(pragmas[i].name);
-        if (text_starts_with(pragma, name) && (pragma.length == name.length || pragma.data[name.length] == ' '))
+        if (text_starts_with(pragma, name) &&
+            (pragma.length == name.length || pragma.data[name.length] == ' '))
             return &pragmas[i];
     }
     return NULL;

@@ -38,7 +38,7 @@ Members members_collect(Arena *arena, Summary *const *summaries, size_t count) {
             summaries[module] ? summaries[module]->parties.count : 0;
     members.items = ARENA_ARRAY(arena, Member, members.count);
     for (size_t module = 0; module < count; module++) {
-        for (size_t i = members.starts[module]; i < members.starts[module + 1]; i++) {
+        for (size_t i = members.starts[module]; summaries[module] && i < members.starts[module + 1]; i++) {
             members.items[i] =
                 (Member){.party = &summaries[module]->parties.items[i - members.starts[module]],
                          .summary = summaries[module],

@@ -40,8 +40,10 @@ static Party *party_at(const Builder *builder, uint32_t index) {
 
 /* Counting lines is a pass over the text, which most modules never need. */
 static void locate_party(const Builder *builder, uint32_t index) {
-    if (!party_at(builder, index)->location.file)
-        party_at(builder, index)->location = locate(builder, builder->functions.items[index]->name_span);
+    if (party_at(builder, index)->location.file)
+        return;
+    /* NOLINTNEXTLINE(*.NullDereference): each party has a function. */
+    party_at(builder, index)->location = locate(builder, builder->functions.items[index]->name_span);
 }
 
 static uint32_t add_party(Builder *builder, const Function *function, Party party) {

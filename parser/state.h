@@ -106,7 +106,7 @@ bool check_bytes(Parser *parser);
 #define syntax_error(parser, ...)                                                                            \
     ((parser)->failed = true,                                                                                \
      diagnose_at((parser)->diagnostics, DIAGNOSTIC_SYNTAX, (parser)->module->source, __VA_ARGS__))
-void report_unexpected(Parser *parser, const char *const *expected, size_t count);
+void report_unexpected(Parser *parser, const char *const *names, size_t count);
 void report_nesting(Parser *parser, Span span);
 /* Moves to where the next statement is likely to start. False if there is none. */
 bool recover(Parser *parser);

@@ -150,15 +150,15 @@ static bool are_equal(const Bypass *bypass, const Value *a, const Value *b) {
     return formula != OTHER && formula == formula_of(bypass, b, 0);
 }
 
-/* Whether all that `side` leaves for other blocks to see is left by `other` too. */
-static bool is_matched_by(const Bypass *bypass, const Block *side, const Block *other) {
-    Run values = bypass->graph->block_values[side->index];
+/* Whether all that `one` leaves for other blocks to see is left by `other` too. */
+static bool is_matched_by(const Bypass *bypass, const Block *one, const Block *other) {
+    Run values = bypass->graph->block_values[one->index];
     for (ValueId id = values.first; id < values.end; id++) {
         RegisterId target = bypass->graph->values.items[id].target;
         if (target == NO_REGISTER || bypass->graph->registers.items[target].named_in != MANY_BLOCKS)
             continue;
         const Value *match = last_write(bypass, other, target);
-        if (!match || !are_equal(bypass, last_write(bypass, side, target), match))
+        if (!match || !are_equal(bypass, last_write(bypass, one, target), match))
             return false;
     }
     return true;

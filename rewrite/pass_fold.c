@@ -165,7 +165,7 @@ static void fold_statement(Folder *folder, KnownReads reads) {
         const Operand *operand = operand_of(folder, known->read);
         if (!vector || operand >= operand_next(vector))
             vector = enclosing_vector(statement, operand);
-        if (operand == source && is_last && is_move_or_conversion(opcode, operation, known->count)) {
+        if (is_last && operand == source && is_move_or_conversion(opcode, operation, known->count)) {
             replace_with_values(folder, known->read, known->values, known->count);
             return; /* the operands may have moved, and there is no other */
         }

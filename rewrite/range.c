@@ -104,6 +104,7 @@ static Interval shifted(Operation operation, Interval a, Range amount) {
     unsigned most = (unsigned)lesser(amount.high, operation.bits);
     if (operation.kind == OPERATION_SHIFT_LEFT)
         return product(a, (Interval){(Integer)1 << least, (Integer)1 << most}, 0);
+    /* NOLINTNEXTLINE(*.UndefinedBinaryOperatorResult): an Integer is wider than any operand. */
     return hull(a.low >> least, a.low >> most, a.high >> least, a.high >> most);
 }
 

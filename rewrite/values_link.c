@@ -146,6 +146,7 @@ static void enter_block(Linker *linker, const Block *block) {
 
 static void leave_block(Linker *linker, const Block *block) {
     for (; linker->undo.count > linker->blocks[block->index].undo_mark; linker->undo.count--)
+        /* NOLINTNEXTLINE(*.NullDereference): the count is above the mark, so it is not 0. */
         linker->registers[VECTOR_LAST(&linker->undo).target].current = VECTOR_LAST(&linker->undo).value;
 }
 

@@ -93,6 +93,7 @@ static Value *add_value(Reader *reader, Operation operation, unsigned bits, cons
                 (Value){.operation = operation, .place = reader->statement, .bits = (uint8_t)bits});
     Value *value = &VECTOR_LAST(&graph->values);
     for (unsigned i = 0; i < count; i++) {
+        /* NOLINTNEXTLINE(*.uninitialized.Assign): `count` comes from a table that the analyzer cannot see. */
         value->sources[i] = inputs[i].id;
         if (!inputs[i].is_register)
             continue;

@@ -93,9 +93,9 @@ struct Section {
 
 /* What is known of a name from its spelling and its declarations. */
 typedef struct {
-    NameId base;               /* less all that follows its first dot: "%ntid" or "mov"; else itself */
-    uint8_t special;           /* the Special that `base` spells, whether or not something hides it */
-    uint8_t role;              /* the OpcodeRole of `base` */
+    NameId base;           /* less all that follows its first dot: "%ntid" or "mov"; else itself */
+    uint8_t special;       /* the Special that `base` spells, whether or not something hides it */
+    uint8_t role;          /* the OpcodeRole of `base` */
     bool declared_locally; /* somewhere it names a label, parameter or local variable, or a range of them */
     bool is_fresh_stem;    /* make_fresh_name has seen it */
 } NameFacts;

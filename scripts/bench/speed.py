@@ -39,7 +39,7 @@ def parse_arguments() -> argparse.Namespace:
 def find_library(toolkit: Path | None, name: str) -> Path | None:
     nvcc = shutil.which("nvcc")
     usual = [os.environ.get("CUDA_HOME"), nvcc and str(Path(nvcc).resolve().parent.parent), "/usr/local/cuda"]
-    for root in filter(None, [str(toolkit)] if toolkit else usual):
+    for root in [str(toolkit)] if toolkit else [root for root in usual if root]:
         for folder in ("lib64", "lib", "targets/*/lib", "lib/*-linux-gnu"):
             for path in sorted(Path(root).glob(f"{folder}/lib{name}.so*")):
                 return path

@@ -26,7 +26,7 @@ class Ptxas:
         self.path = path
         usage = subprocess.run([path, "--help"], capture_output=True, text=True, check=True).stdout
         self.architectures = set(re.findall(r"'compute_(\d+[af]?)'", usage))
-        self.newest = max((name for name in self.architectures if name.isdigit()), key=int)
+        self.newest: str = max((name for name in self.architectures if name.isdigit()), key=int)
         candidates = (f"{major}.{minor}" for major in range(1, LAST_MAJOR + 1) for minor in range(10))
         self.versions = [version for version in candidates if self.takes(Header(version, "sm_10"))]
         targets = sorted({*old_targets, *(f"sm_{name}" for name in self.architectures)}, key=rank_of)

@@ -43,14 +43,15 @@ class Probe:
         return any(name in self.text and float(header.version) < since for name, (_, since) in LATER_PRELUDE.items())
 
 
+def as_vector(match: re.Match[str]) -> str:
+    return "{" + ", ".join([match[1]] * int(match[2])) + "}"
+
+
 def expand(template: str) -> list[str]:
     """Each mixture of the <a|b> choices, with r*4 written out."""
     parts = re.split(r"<([^<>]*)>", template)
     choices = [part.split("|") if index % 2 else [part] for index, part in enumerate(parts)]
-    return [
-        re.sub(r"\b(\w)\*(\d+)", lambda m: "{" + ", ".join([m[1]] * int(m[2])) + "}", "".join(mixture))
-        for mixture in itertools.product(*choices)
-    ]
+    return [re.sub(r"\b(\w)\*(\d+)", as_vector, "".join(mixture)) for mixture in itertools.product(*choices)]
 
 
 def read_probes(path: Path, in_body: bool) -> list[Probe]:

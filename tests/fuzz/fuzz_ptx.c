@@ -35,7 +35,7 @@ static void require_grammar_agrees(Arena *arena, Text input, const Module *modul
     const Module *other =
         parse_module_by_grammar(arena, source_new(arena, "input.ptx", input), every_diagnostic(arena));
     require(!module == !other, "the short cut accepts what the grammar does");
-    if (!module)
+    if (!module || !other)
         return;
     require(module->functions.count == other->functions.count, "the short cut finds the same functions");
     for (size_t i = 0; i < module->functions.count; i++) {

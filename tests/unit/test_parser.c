@@ -79,7 +79,7 @@ static const char *random_statements(unsigned short seed[3]) {
         }
         buffer_append(test_arena(), &out, text_of(PICK(seed, ends)));
     }
-    if (nrand48(seed) % 2) {
+    if (out.count && nrand48(seed) % 2) {
         size_t at = (size_t)nrand48(seed) % out.count;
         out.items[at] = noise[(size_t)nrand48(seed) % strlen(noise)];
     }

@@ -50,7 +50,8 @@ Test(scope, a_branch_sees_a_label_throughout_its_braces) {
         scope_step(walker, statement);
         if (statement->kind != STATEMENT_INSTRUCTION)
             continue;
-        const Statement *label = scope_find_label(walker, operand_text(module, statement_operand(statement, 0)));
+        const Statement *label =
+            scope_find_label(walker, operand_text(module, statement_operand(statement, 0)));
         buffer_format(test_arena(), &directions, "%td ", label ? label - statement : 0);
     }
     cr_expect_str_eq(buffer_text(test_arena(), &directions).data, "9 1 -1 2 -1 0 ");
