@@ -44,9 +44,9 @@ class Ptxas:
             name = name.replace("101", "110")
         return "compute_" + (name if name in self.architectures else self.newest)
 
-    def errors(self, text: str, target: str, *flags: str) -> list[tuple[int, str]]:
+    def errors(self, text: str, target: str) -> list[tuple[int, str]]:
         """Each error's line (0 if it has none) and message."""
-        command = [self.path, f"-arch={self.architecture(target)}", *flags, "-"]
+        command = [self.path, f"-arch={self.architecture(target)}", "-"]
         result = subprocess.run(command, input=text, capture_output=True, text=True, errors="replace")
         found = re.findall(r"^ptxas(?: .*, line (\d+);)? (?:error|fatal) *: (.*)", result.stderr, re.M)
         errors = [(int(line or 0), message) for line, message in found if "aborted due" not in message]
