@@ -6,7 +6,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { MOST_NODES = 160, NODES_AT_ONCE = 1024 };
+enum { MOST_NODES = 160, NODES_AT_ONCE = 16384 };
 
 typedef struct {
     Module *module;
@@ -193,6 +193,15 @@ INLINE bool read_statement(Parser *parser, Reader *reader) {
     return true;
 }
 
+/* What is left of the old ones is lost, so a large module takes many at once. */
+static void renew_spare_nodes(Parser *parser, uint32_t at) {
+    enum { BYTES_PER_NODE = 16 };
+    size_t expected = (parser->module->source->size - at) / BYTES_PER_NODE;
+    size_t count = MOST_NODES + (expected < NODES_AT_ONCE ? expected : NODES_AT_ONCE);
+    parser->spare_nodes = arena_alloc(parser->module->arena, count * sizeof(Operand));
+    parser->spare_end = parser->spare_nodes + count;
+}
+
 void read_plain_statements(Parser *parser) {
     enum { LARGEST_OPERAND = 5 }; /* [a+-b] */
     /* After an error, the grammar must see whole statements to know that it has recovered. */
@@ -204,10 +213,8 @@ void read_plain_statements(Parser *parser) {
         char first = peek(&reader);
         if (first == '.' || first == '{' || first == '}')
             return;
-        if (parser->spare_end - parser->spare_nodes < MOST_NODES) {
-            parser->spare_nodes = arena_alloc(parser->module->arena, NODES_AT_ONCE * sizeof(Operand));
-            parser->spare_end = parser->spare_nodes + NODES_AT_ONCE;
-        }
+        if (parser->spare_end - parser->spare_nodes < MOST_NODES)
+            renew_spare_nodes(parser, reader.at);
         reader.next = parser->spare_nodes;
         reader.limit = reader.next + MOST_NODES - LARGEST_OPERAND;
         reader.only_registers = true;
