@@ -2,6 +2,7 @@
 #include "isa/gate.h"
 #include "link/sets.h"
 #include "rewrite/apply_rule.h"
+#include "rewrite/requirements.h"
 #include "tree/edit.h"
 
 typedef struct {
@@ -140,6 +141,16 @@ static void report_omitted(const AbiPass *pass, Gate gate) {
          TEXT_ARG(name_text(module, pass->first_omitted->name)));
 }
 
+/* Whether the module has that version, may be given it, or will get it from --set-version=min. */
+static bool reaches_version(Rewrite *rewrite, Version version) {
+    if (rewrite->options->raise_version || rewrite->module->version >= version)
+        return true;
+    if (!rewrite->options->minimize_version)
+        return false;
+    Requirements needs = module_requirements(rewrite->scratch, rewrite->module, rewrite_symbols(rewrite));
+    return !needs.unknown.feature && needs.version >= version;
+}
+
 void apply_abi_rules(Rewrite *rewrite) {
     Module *module = rewrite->module;
     Matcher *functions = rewrite_matcher(rewrite, RULE_FUNC);
@@ -147,7 +158,7 @@ void apply_abi_rules(Rewrite *rewrite) {
     if (!functions && !prototypes)
         return;
     Gate gate = directive_gate(DIRECTIVE_ABI_PRESERVE);
-    Version version = rewrite->options->raise_version ? gate.version : module->version;
+    Version version = reaches_version(rewrite, gate.version) ? gate.version : module->version;
     AbiPass pass = {.rewrite = rewrite,
                     .symbols = rewrite_symbols(rewrite),
                     .gate_failures = gate_failures(gate, version, module->target)};
