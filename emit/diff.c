@@ -67,11 +67,15 @@ static void append_hunk(Arena *arena, Buffer *out, Source *source, TextEdits cha
         added += (ptrdiff_t)(count_lines(change->text) - count_lines(source_text(source, change->replaced)));
     buffer_format(arena, out, "@@ -%td,%td +%td,%td @@\n", line, count, line + *lines_added, count + added);
     *lines_added += added;
+    /* Of changes that touch, all the old lines come first. */
+    const TextEdit *unprinted = changes.items;
     for_each_item (change, &changes) {
         append_lines(arena, out, ' ', source_text(source, (Span){span.start, change->replaced.start}));
         append_lines(arena, out, '-', source_text(source, change->replaced));
-        append_lines(arena, out, '+', change->text);
         span.start = change->replaced.end;
+        if (change == &VECTOR_LAST(&changes) || change[1].replaced.start != span.start)
+            for (; unprinted <= change; unprinted++)
+                append_lines(arena, out, '+', unprinted->text);
     }
     append_lines(arena, out, ' ', source_text(source, span));
 }
