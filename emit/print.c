@@ -47,7 +47,7 @@ static const Notation notations[OPERAND_KIND_COUNT] = {
 
 void print_tokens(Printer *printer, Span span) {
     const Source *source = printer->module->source;
-    Token last = {TOKEN_END, {span.start, span.start}};
+    Token last = {{span.start, span.start}, TOKEN_END};
     while (last.span.end < span.end) {
         Token token = lexer_next(source->text, last.span.end);
         if (last.kind == ',' || (token.span.start > last.span.end && token.kind != ',' && token.kind != ';'))

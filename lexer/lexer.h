@@ -30,9 +30,10 @@ typedef enum {
     TOKEN_KIND_COUNT
 } TokenKind;
 
+/* In this order it is returned in two registers, with no trip through memory. */
 typedef struct {
-    int kind;
     Span span;
+    int kind;
 } Token;
 
 /* The first token at or after `offset`. */

@@ -21,7 +21,7 @@ static Span span_between(const char *text, Cursor start, Cursor end) {
 
 Token lexer_next(const char *text, uint32_t offset) {
     Cursor cursor = (Cursor)text + offset, marker, start;
-#define TOKEN(kind) return (Token){kind, span_between(text, start, cursor)}
+#define TOKEN(kind) return (Token){span_between(text, start, cursor), kind}
     for (;;) {
         start = cursor;
         /*!re2c

@@ -7,7 +7,7 @@
 
 inline __attribute__((always_inline)) Token lexer_simple_leaf(const char *text, uint32_t offset) {
     const unsigned char *cursor = (const unsigned char *)text + offset, *marker;
-#define TOKEN(kind) return (Token){kind, {offset, (uint32_t)((const char *)cursor - text)}}
+#define TOKEN(kind) return (Token){{offset, (uint32_t)((const char *)cursor - text)}, kind}
     /*!re2c
     register { TOKEN(TOKEN_REGISTER); }
     integer  { TOKEN(TOKEN_INTEGER); }

@@ -29,7 +29,7 @@ static void record_non_ascii(Module *module, uint32_t odd) {
     const char *text = module->source->text;
     for (uint32_t at = 0; odd < module->source->size;) {
         Span comment = lexer_next_comment(text, at);
-        Token token = comment.start < comment.end ? (Token){TOKEN_STRING, comment} : lexer_next(text, at);
+        Token token = comment.start < comment.end ? (Token){comment, TOKEN_STRING} : lexer_next(text, at);
         if (token.kind == TOKEN_END)
             break;
         if (token.kind == TOKEN_STRING)

@@ -147,7 +147,7 @@ bool recover(Parser *parser) {
     if (resume <= parser->recovered_at)
         resume = parser->token.span.end;
     parser->recovered_at = parser->statement_end = resume;
-    parser->token = (Token){';', {resume, resume}};
+    parser->token = (Token){{resume, resume}, ';'};
     parser->nodes.count = parser->header.count = 0;
     parser->function = NULL;
     parser->in_initializer = false;

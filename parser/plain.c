@@ -182,13 +182,14 @@ INLINE bool read_statement(Parser *parser, Reader *reader) {
     if (!read_operands(reader))
         return false;
     uint32_t count = (uint32_t)(reader->next - parser->spare_nodes);
-    add_statement(parser, (Statement){{start, ++reader->at},
-                                      .operands = count ? parser->spare_nodes : NULL,
-                                      .name = name,
-                                      .kind = STATEMENT_INSTRUCTION,
-                                      .guarded = guarded,
-                                      .node_count = count,
-                                      .only_registers = reader->only_registers});
+    Statement *statement = next_statement(parser, ++reader->at);
+    *statement = (Statement){{start, reader->at},
+                             .operands = count ? parser->spare_nodes : NULL,
+                             .name = name,
+                             .kind = STATEMENT_INSTRUCTION,
+                             .guarded = guarded,
+                             .node_count = count,
+                             .only_registers = reader->only_registers};
     parser->spare_nodes = reader->next;
     return true;
 }
@@ -220,6 +221,6 @@ void read_plain_statements(Parser *parser) {
         reader.only_registers = true;
         if (!read_statement(parser, &reader))
             return;
-        parser->token = (Token){reader.text[reader.at - 1], {reader.at - 1, reader.at}};
+        parser->token = (Token){{reader.at - 1, reader.at}, reader.text[reader.at - 1]};
     }
 }

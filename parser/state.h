@@ -68,8 +68,18 @@ Phrase join_words(Parser *parser, Phrase word, Phrase dotted);
 /* A statement that takes all the nodes. */
 Statement take_nodes(Parser *parser, StatementKind kind, NameId name, Span span);
 
+/* The place for the next statement. Building it there is much faster than copying its bit-fields. */
+static inline Statement *next_statement(Parser *parser, uint32_t end) {
+    VECTOR_RESERVE(parser->module->arena, parser->open, 1);
+    parser->statement_end = end;
+    return &parser->open->items[parser->open->count++];
+}
+
+static inline void add_statement(Parser *parser, Statement statement) {
+    *next_statement(parser, statement.span.end) = statement;
+}
+
 /* statements.c */
-void add_statement(Parser *parser, Statement statement);
 void add_directive(Parser *parser, Phrase word, Phrase last);
 void add_instruction(Parser *parser, Phrase first, Phrase opcode, Phrase semicolon);
 void add_declaration(Parser *parser, Phrase first, Phrase last);

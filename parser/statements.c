@@ -3,11 +3,6 @@
 #include "parser/state.h"
 #include "tree/declaration.h"
 
-void add_statement(Parser *parser, Statement statement) {
-    VECTOR_PUSH(parser->module->arena, parser->open, statement);
-    parser->statement_end = statement.span.end;
-}
-
 static StatementList take_list(Parser *parser, Statements *statements, StatementList *parent, uint32_t end) {
     enum { TOO_MANY_TO_COPY = 1 << 16 };
     StatementList list = {statements->items, (uint32_t)statements->count, end, .parent = parent};

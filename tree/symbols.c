@@ -4,6 +4,8 @@
 #include "tree/declaration.h"
 #include "tree/scope.h"
 
+enum { LOOK_AHEAD = 32 };
+
 typedef struct {
     Arena *arena;
     Module *module;
@@ -151,6 +153,9 @@ static void collect_body(Collector *collector, Function *function, References *r
         const Statement *statement = &function->body.items[i];
         const Operand *callee = NULL;
         collector->statement = i;
+        /* Few statements have names, so the processor does not see their operands coming. */
+        if (i + LOOK_AHEAD < function->body.count)
+            __builtin_prefetch(statement[LOOK_AHEAD].operands);
         if (statement->kind == STATEMENT_INSTRUCTION) {
             OpcodeRole role = statement_role(collector->module, statement);
             references->sets_max_registers |= role == ROLE_SETMAXNREG;
