@@ -135,6 +135,14 @@ static const Block *destination(const Bypass *bypass, const Edge *edge) {
     return edge->to;
 }
 
+/* Likewise, but NULL if there is another way in: the values there would change with the branch. */
+static const Block *side_of(const Bypass *bypass, const Edge *edge) {
+    const Block *side = destination(bypass, edge);
+    while (edge->to != side && !edge->to->in->next_in)
+        edge = edge->to->out;
+    return edge->to->in->next_in ? NULL : side;
+}
+
 static const Value *last_write(const Bypass *bypass, const Block *side, RegisterId target) {
     Run values = bypass->graph->block_values[side->index];
     for (ValueId id = values.end; id-- > values.first;)
@@ -186,10 +194,10 @@ const Edge *bypass_wide_edge(const ValueGraph *graph, Analyser *analyser, const 
         return NULL;
     const Edge *first = graph->flow.blocks[branch->place].out, *second = first->next_out;
     const Edge *to_wide = first->falls_through == taken_if_small ? first : second;
-    const Block *wide = destination(&bypass, to_wide);
-    const Block *narrow = destination(&bypass, to_wide == first ? second : first);
-    if (wide == narrow || wide->in->next_in || narrow->in->next_in ||
-        count_computations(&bypass, wide) <= 0 || count_computations(&bypass, narrow) <= 0 ||
+    const Block *wide = side_of(&bypass, to_wide);
+    const Block *narrow = side_of(&bypass, to_wide == first ? second : first);
+    if (!wide || !narrow || wide == narrow || count_computations(&bypass, wide) <= 0 ||
+        count_computations(&bypass, narrow) <= 0 ||
         destination(&bypass, wide->out) != destination(&bypass, narrow->out))
         return NULL;
     bool is_proven = find_division(&bypass, wide) && test_covers_dividend(&bypass, tested) &&

@@ -49,14 +49,75 @@ static const Mnemonic computed[] = {
 
 /* Each writes its first operand at most. Leaving one out is safe; tcgen05.ld.red has two results. */
 static const char *const opaque[] = {
-    "ld",        "st",         "bra",      "fma",      "cvta",     "bar",    "shfl",  "call",     "ret",
-    "atom",      "red",        "barrier",  "vote",     "match",    "redux",  "elect", "addc",     "subc",
-    "madc",      "mad24",      "sad",      "bfi",      "bfind",    "bmsk",   "fns",   "szext",    "dp4a",
-    "dp2a",      "lop3",       "shf",      "prmt",     "slct",     "testp",  "rcp",   "sqrt",     "rsqrt",
-    "sin",       "cos",        "lg2",      "ex2",      "tanh",     "ldu",    "tex",   "tld4",     "txq",
-    "suld",      "sust",       "sured",    "suq",      "mma",      "wmma",   "cp",    "brx",      "exit",
-    "trap",      "mapa",       "ldmatrix", "stmatrix", "copysign", "membar", "fence", "isspacep", "prefetch",
-    "nanosleep", "activemask",
+    "ld",
+    "st",
+    "bra",
+    "fma",
+    "cvta",
+    "bar",
+    "shfl",
+    "call",
+    "ret",
+    "atom",
+    "red",
+    "barrier",
+    "vote",
+    "match",
+    "redux",
+    "elect",
+    "addc",
+    "subc",
+    "madc",
+    "mad24",
+    "sad",
+    "bfi",
+    "bfind",
+    "bmsk",
+    "fns",
+    "szext",
+    "dp4a",
+    "dp2a",
+    "lop3",
+    "shf",
+    "prmt",
+    "slct",
+    "testp",
+    "rcp",
+    "sqrt",
+    "rsqrt",
+    "sin",
+    "cos",
+    "lg2",
+    "ex2",
+    "tanh",
+    "ldu",
+    "tex",
+    "tld4",
+    "txq",
+    "suld",
+    "sust",
+    "sured",
+    "suq",
+    "mma",
+    "wmma",
+    "cp",
+    "brx",
+    "exit",
+    "trap",
+    "mapa",
+    "ldmatrix",
+    "stmatrix",
+    "copysign",
+    "membar",
+    "fence",
+    "isspacep",
+    "prefetch",
+    "nanosleep",
+    "activemask",
+    "mbarrier.init",
+    "mbarrier.arrive",
+    "mbarrier.arrive_drop",
+    "mbarrier.expect_tx",
 };
 
 typedef struct {
@@ -177,12 +238,13 @@ static Operation decode_modifiers(const Mnemonic *mnemonic, Text rest) {
 }
 
 Operation operation_decode(Text opcode) {
-    Text word = take_word(&opcode);
+    Text rest = opcode, word = take_word(&rest);
     for (const Mnemonic *mnemonic = computed; mnemonic < computed + COUNT_OF(computed); mnemonic++)
         if (word_is(word, mnemonic->spelling))
-            return decode_modifiers(mnemonic, opcode);
+            return decode_modifiers(mnemonic, rest);
+    Text second = take_word(&rest), pair = {word.data, (size_t)(second.data + second.length - word.data)};
     for (size_t i = 0; i < COUNT_OF(opaque); i++)
-        if (word_is(word, opaque[i]))
+        if (word_is(word, opaque[i]) || word_is(pair, opaque[i]))
             return (Operation){.kind = OPERATION_OPAQUE};
     return (Operation){.kind = OPERATION_UNKNOWN};
 }

@@ -160,7 +160,10 @@ static void fold_statement(Folder *folder, KnownReads reads) {
     const Operand *source = statement_operand(statement, 1), *vector = NULL;
     bool literals =
         source && source->kind == OPERAND_VECTOR && vector_takes_literals(operation, source, reads);
-    bool is_last = source && !statement_operand(statement, 2);
+    /* ptxas splits a special register into halves of 16 bits, but a literal of 16 bits into bytes. */
+    bool splits = source && statement_operand(statement, 0)->kind == OPERAND_VECTOR && operation.lanes == 1 &&
+                  operation.bits < 32;
+    bool is_last = source && !statement_operand(statement, 2) && !splits;
     for_each_item (known, &reads) {
         const Operand *operand = operand_of(folder, known->read);
         if (!vector || operand >= operand_next(vector))

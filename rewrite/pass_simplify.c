@@ -11,7 +11,7 @@
 
 /* Ranges in the new code can be narrower than in the old. So that a second rewrite finds nothing, a
  * function is looked at again, as that rewrite would, until nothing changes. */
-enum { MAX_ROUNDS = 4 };
+enum { MAX_ROUNDS = 8 };
 
 typedef struct {
     Rewrite *rewrite;

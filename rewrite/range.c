@@ -98,8 +98,11 @@ static Interval remainder_of(Interval a, Interval b) {
     return (Interval){a.low < 0 ? 1 - divisor.high : 0, divisor.high - 1};
 }
 
-/* Amounts past the width act as the width. */
+/* Amounts past the width act as the width, except that ptxas cuts a literal one to 16 bits for such a value.
+ */
 static Interval shifted(Operation operation, Interval a, Range amount) {
+    if (operation.bits == 16 && amount.high > UINT16_MAX)
+        return anything;
     unsigned least = (unsigned)lesser(amount.low, operation.bits);
     unsigned most = (unsigned)lesser(amount.high, operation.bits);
     if (operation.kind == OPERATION_SHIFT_LEFT)
@@ -113,6 +116,8 @@ static Interval bitwise(OperationKind kind, Range a, Range b) {
         return exactly(a.low ^ b.low);
     if (range_is_constant(a) && range_is_constant(b))
         return exactly(kind == OPERATION_AND ? a.low & b.low : a.low | b.low);
+    if (kind == OPERATION_AND && (mask_keeps(a, b) || mask_keeps(b, a)))
+        return interval_of(range_is_constant(a) ? b : a, 64, false);
     if (kind == OPERATION_AND)
         return (Interval){0, lesser(lesser(a.high, b.high), range_possible_bits(a) & range_possible_bits(b))};
     return (Interval){kind == OPERATION_OR ? greater(a.low, b.low) : 0,

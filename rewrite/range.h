@@ -46,6 +46,10 @@ static inline uint64_t range_possible_bits(Range range) {
     return range.high | all_ones(bit_length(range.low ^ range.high));
 }
 
+static inline bool mask_keeps(Range mask, Range value) {
+    return range_is_constant(mask) && !(range_possible_bits(value) & ~mask.low);
+}
+
 /* What is left of it in its low bits. */
 Range range_truncate(Range range, unsigned bits);
 /* Every result that a computed operation can leave in a register of `register_bits`. */

@@ -8,10 +8,6 @@ static bool ptxas_decides(Operation compare, Range a, Range b) {
     return parts_equal_from_less && range_is_constant(b) && b.low > all_ones(bit_length(a.high));
 }
 
-static bool mask_keeps(Range mask, Range value) {
-    return range_is_constant(mask) && !(range_possible_bits(value) & ~mask.low);
-}
-
 Gain range_gain(Operation operation, Range a, Range b) {
     bool may_be_negative = operation.is_signed && (a.high | b.high) > all_ones(operation.bits - 1);
     switch (operation.kind) {
