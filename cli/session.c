@@ -39,6 +39,18 @@ bool session_load_contracts(Invocation *invocation) {
     return loaded;
 }
 
+/* Nothing can be done under a broken contract, but the inputs' own faults can be told in the same run. */
+static void only_parse(Batch *batch) {
+    Arena *arena = arena_child(batch->arena);
+    for_each_item (unit, &batch->units) {
+        Text text;
+        if (unit_load(arena, unit, &text, batch->diagnostics))
+            pipeline_parse(arena, unit->name, text, batch->diagnostics);
+        arena_release(arena);
+    }
+    batch->inputs.files.count = batch->units.count = 0;
+}
+
 Batch session_open_batch(Invocation *invocation) {
     bool has_contract = session_load_contracts(invocation);
     Batch batch = {.arena = invocation->arena,
@@ -47,11 +59,12 @@ Batch session_open_batch(Invocation *invocation) {
                    .observer = &terminal_observer,
                    .diagnostics = &invocation->diagnostics,
                    .diagnostics_shown = invocation->diagnostics_shown};
-    if (has_contract) {
-        const char *directory = invocation->command->bit == COMMAND_TUNE ? NULL : invocation->output;
-        batch.inputs = inputs_collect(batch.arena, &invocation->operands, directory, batch.diagnostics);
-        batch.units = units_list(batch.arena, &batch.inputs, batch.diagnostics);
-    }
+    batch_show_diagnostics(&batch);
+    const char *directory = invocation->command->bit == COMMAND_TUNE ? NULL : invocation->output;
+    batch.inputs = inputs_collect(batch.arena, &invocation->operands, directory, batch.diagnostics);
+    batch.units = units_list(batch.arena, &batch.inputs, batch.diagnostics);
+    if (!has_contract)
+        only_parse(&batch);
     return batch;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
 static const Range ranges[SETTING_COUNT] = {
     [SETTING_ABI_PRESERVE] = {0, MAX_ABI_PRESERVE, 1},
     [SETTING_ABI_PRESERVE_CONTROL] = {0, MAX_ABI_PRESERVE_CONTROL, 1},
-    [SETTING_REQNTID] = {1, UINT32_MAX, 3},
+    [SETTING_REQNTID] = {1, INT32_MAX, 3}, /* ptxas crashes on the largest */
     [SETTING_MAXNREG] = {1, UINT32_MAX, 1},
     [SETTING_MINNCTAPERSM] = {1, UINT32_MAX, 1},
 };

@@ -23,8 +23,9 @@ typedef enum {
     SHAPE_TYPE, /* also vector sizes and .ptr: qualifiers that stand alone */
     SHAPE_ALIGN,
     SHAPE_ATTRIBUTE,
-    SHAPE_FLAG,   /* on a function, with no operand: .noreturn */
-    SHAPE_COUNTS, /* on a function, with integers: .reqntid 32, 8 */
+    SHAPE_FLAG,     /* on a function, with no operand: .noreturn */
+    SHAPE_COUNTS,   /* on a function, with integers: .reqntid 32, 8 */
+    SHAPE_LANGUAGE, /* on a function, with integers or strings */
 } DirectiveShape;
 
 /* X(identifier, spelling, shape, bits in a type or lanes in a vector) */
@@ -87,6 +88,8 @@ typedef enum {
     X(BLOCKSARECLUSTERS,    ".blocksareclusters",    FLAG,         0) \
     X(ABI_PRESERVE,         ".abi_preserve",         COUNTS,       0) \
     X(ABI_PRESERVE_CONTROL, ".abi_preserve_control", COUNTS,       0) \
+    X(LOCAL_MAXNREG,        ".local_maxnreg",        COUNTS,       0) \
+    X(LANGUAGE,             ".language",             LANGUAGE,     0) \
     X(MAXNREG,              ".maxnreg",              COUNTS,       0) \
     X(MAXNTID,              ".maxntid",              COUNTS,       0) \
     X(REQNTID,              ".reqntid",              COUNTS,       0) \

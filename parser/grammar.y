@@ -34,7 +34,7 @@
 %token FILE "'.file'" LOC "'.loc'" SECTION "'.section'" PRAGMA "'.pragma'" ALIAS "'.alias'"
 %token FUNCTION "'.entry' or '.func'" PROTOTYPE "'.callprototype'" LABEL_LIST "a list of targets"
 %token LINKAGE "a linkage" SPACE "a state space" TYPE "a type" ALIGN "'.align'" ATTRIBUTE "'.attribute'"
-%token FLAG "a flag" COUNTS "a count"
+%token FLAG "a flag" COUNTS "a count" LANGUAGE "'.language'"
 
 /* A declaration may lack its semicolon. A directive after it is then its own, not the module's. */
 %precedence BARE_DECLARATION
@@ -60,7 +60,6 @@ module: %empty | module item ;
 item
     : VERSION version                       { add_directive(parser, $1, $2); }
     | ADDRESS_SIZE integer                  { add_directive(parser, $1, $2); }
-    | ALIAS identifier ',' identifier ';'   { add_directive(parser, $1, $5); }
     | anywhere
     | signature %prec BARE_DECLARATION      { end_declaration(parser, $1.span.end, $1.span.end); }
     | signature body
@@ -71,6 +70,7 @@ item
 
 anywhere
     : TARGET identifiers                    { add_directive(parser, $1, $2); }
+    | ALIAS identifier ',' identifier ';'   { add_directive(parser, $1, $5); }
     | FILE file                             { add_directive(parser, $1, $2); }
     | LOC location                          { add_directive(parser, $1, $2); }
     | pragma
@@ -159,9 +159,13 @@ parameter: qualifiers sized { add_declaration(parser, $1, $2); } ;
 function_directive
     : FLAG                                  { add_directive(parser, $1, $1); }
     | COUNTS integers                       { add_directive(parser, $1, $2); $$ = OVER($1, $2); }
+    | LANGUAGE languages                    { add_directive(parser, $1, $2); $$ = OVER($1, $2); }
     | pragma
     | unknown
     ;
+
+languages: language | languages ',' language { $$ = $3; } ;
+language: integer | string ;
 
 body: body_open statements '}' { end_body(parser, $3); } ;
 body_open: '{' { begin_body(parser, $1); } ;

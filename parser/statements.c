@@ -16,6 +16,7 @@ static StatementList take_list(Parser *parser, Statements *statements, Statement
 }
 
 void add_directive(Parser *parser, Phrase word, Phrase last) {
+    parser->module->has_target_in_body |= word.name == DIRECTIVE_TARGET && parser->definition;
     add_statement(parser,
                   take_nodes(parser, STATEMENT_DIRECTIVE, word.name, span_over(word.span, last.span)));
 }

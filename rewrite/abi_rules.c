@@ -8,7 +8,8 @@
 typedef struct {
     Rewrite *rewrite;
     const Symbols *symbols;
-    unsigned gate_failures; /* that --raise-version cannot mend */
+    const TargetStretch *oldest; /* a function and its callers may lie under different targets */
+    unsigned gate_failures;      /* that --raise-version cannot mend */
     size_t written, omitted;
     const Function *first_omitted;
     const Rule *omitted_rule;
@@ -117,9 +118,8 @@ static void apply_to_prototypes(AbiPass *pass, Matcher *matcher, const Symbol *o
     }
 }
 
-/* The value in the .version or the .target. */
-static Span header_span(const Module *module, size_t index) {
-    const Statement *directive = &module->top.items[index];
+static Span version_span(const Module *module) {
+    const Statement *directive = &module->top.items[0];
     const Operand *value = directive->change ? NULL : statement_operand(directive, 0);
     return value ? value->span : directive->span;
 }
@@ -131,12 +131,13 @@ static void report_omitted(const AbiPass *pass, Gate gate) {
     const char *need =
         old_target
             ? arena_format(rewrite->scratch, ".target sm_%u or higher, not %s; compile for a newer GPU",
-                           gate.sm, target_name(module->target).text)
+                           gate.sm, target_name(pass->oldest->target).text)
             : arena_format(rewrite->scratch, ".version %u.%u, not %u.%u; pass --raise-version",
                            VERSION_ARG(gate.version), VERSION_ARG(module->version));
-    Diagnostic *warning = report(rewrite, DIAGNOSTIC_ABI_OMITTED, header_span(module, old_target),
-                                 "left out %zu directive%s: .abi_preserve needs %s", pass->omitted,
-                                 pass->omitted == 1 ? "" : "s", need);
+    Diagnostic *warning =
+        report(rewrite, DIAGNOSTIC_ABI_OMITTED, old_target ? pass->oldest->span : version_span(module),
+               "left out %zu directive%s: .abi_preserve needs %s", pass->omitted,
+               pass->omitted == 1 ? "" : "s", need);
     note(rewrite->diagnostics, warning, pass->omitted_rule->location, "this rule asks for one on '%.*s'",
          TEXT_ARG(name_text(module, pass->first_omitted->name)));
 }
@@ -159,9 +160,14 @@ void apply_abi_rules(Rewrite *rewrite) {
         return;
     Gate gate = directive_gate(DIRECTIVE_ABI_PRESERVE);
     Version version = reaches_version(rewrite, gate.version) ? gate.version : module->version;
+    const TargetStretch *oldest = module->stretches.items;
+    for_each_item (stretch, &module->stretches)
+        if (stretch->target.number < oldest->target.number)
+            oldest = stretch;
     AbiPass pass = {.rewrite = rewrite,
                     .symbols = rewrite_symbols(rewrite),
-                    .gate_failures = gate_failures(gate, version, module->target)};
+                    .oldest = oldest,
+                    .gate_failures = gate_failures(gate, version, oldest->target)};
     rewrite->abi_origins = ARENA_ARRAY(module->arena, AbiOrigin, module->functions.count);
     if (functions)
         apply_to_functions(&pass, functions);
@@ -171,7 +177,7 @@ void apply_abi_rules(Rewrite *rewrite) {
     if (pass.omitted)
         report_omitted(&pass, gate);
     if (pass.written && module->version < gate.version) {
-        remark(rewrite, header_span(module, 0), "raised .version from %u.%u to %u.%u for .abi_preserve",
+        remark(rewrite, version_span(module), "raised .version from %u.%u to %u.%u for .abi_preserve",
                VERSION_ARG(module->version), VERSION_ARG(gate.version));
         edit_set_version(module, gate.version);
     }

@@ -65,11 +65,18 @@ static void announce(Rewrite *rewrite, const Function *function, const Rule *rul
          word);
 }
 
+/* On a device function ptxas wants these first, and in this order: .noreturn, then the ABI's. */
 static uint32_t place_for(const Function *function, Setting setting) {
-    const Statement *control = function_directive(function, DIRECTIVE_ABI_PRESERVE_CONTROL);
-    if (setting == SETTING_ABI_PRESERVE && control)
-        return (uint32_t)(control - function->directives.items);
-    return function->directives.count;
+    const StatementList *list = &function->directives;
+    if (function->kind == FUNCTION_KERNEL)
+        return list->count;
+    uint32_t place = 0;
+    for (uint32_t i = 0; i < list->count; i++)
+        if (statement_is(&list->items[i], DIRECTIVE_NORETURN) ||
+            (setting == SETTING_ABI_PRESERVE_CONTROL &&
+             statement_is(&list->items[i], DIRECTIVE_ABI_PRESERVE)))
+            place = i + 1;
+    return place;
 }
 
 void function_set_value(Rewrite *rewrite, Function *function, const Rule *rule, Setting setting,

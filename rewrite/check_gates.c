@@ -22,11 +22,12 @@ static void note_version(Rewrite *rewrite, Diagnostic *diagnostic) {
                 VERSION_ARG(rewrite->module->version));
 }
 
-static void note_target(Rewrite *rewrite, Diagnostic *diagnostic) {
+static void note_target(Rewrite *rewrite, Diagnostic *diagnostic, Span use) {
     const char *subject =
         rewrite->options->set_target.number ? "with --set-target, this module" : "this module";
-    report_note(rewrite, diagnostic, target_directive(rewrite->module)->operands->span, "%s targets %s",
-                subject, target_name(rewrite->module->target).text);
+    const TargetStretch *stretch = module_stretch_at(rewrite->module, use.start);
+    report_note(rewrite, diagnostic, stretch->span, "%s targets %s", subject,
+                target_name(stretch->target).text);
 }
 
 static void describe_needs(Arena *arena, Buffer *text, Gate gate, unsigned failures) {
@@ -68,7 +69,7 @@ static void report_feature(Rewrite *rewrite, const Feature *feature, unsigned fa
     if (failures & (GATE_NEEDS_VERSION | GATE_WITHDRAWN))
         note_version(rewrite, diagnostic);
     if ((failures & GATE_NEEDS_TARGET) || ((failures & GATE_WITHDRAWN) && gate.kept_below))
-        note_target(rewrite, diagnostic);
+        note_target(rewrite, diagnostic, feature->span);
 }
 
 static void check_header_exists(Rewrite *rewrite) {
@@ -97,11 +98,8 @@ void check_gates(Rewrite *rewrite) {
     check_header_exists(rewrite);
     Features features =
         features_collect(rewrite->scratch, module, rewrite_symbols(rewrite), FEATURES_REFUSED);
-    for_each_item (feature, &features.used) {
-        unsigned failures = features_failures(&features, feature->gate, module->version);
-        if (failures)
-            report_feature(rewrite, feature, failures);
-    }
+    for_each_item (feature, &features.used)
+        report_feature(rewrite, feature, failures_at(module, feature->gate, feature->span));
     /* A later version may add one. */
     if (module->version <= newest_version())
         for_each_item (span, &features.misspelt)

@@ -3,7 +3,7 @@
 #include "rewrite/rewrite.h"
 #include "tree/constant.h"
 
-typedef enum { ANYWHERE, ON_KERNEL, ON_DEVICE_FUNCTION } Host;
+typedef enum { ANYWHERE, ON_KERNEL, ON_DEVICE_FUNCTION, ON_DEFINITION } Host;
 
 typedef struct {
     Host host;
@@ -18,6 +18,8 @@ static const Placement placements[DIRECTIVE_COUNT] = {
     [DIRECTIVE_NORETURN]             = {ON_DEVICE_FUNCTION, 0, 0, 0,                        DIRECTIVE_NONE},
     [DIRECTIVE_ABI_PRESERVE]         = {ON_DEVICE_FUNCTION, 1, 0, MAX_ABI_PRESERVE,         DIRECTIVE_NONE},
     [DIRECTIVE_ABI_PRESERVE_CONTROL] = {ON_DEVICE_FUNCTION, 1, 0, MAX_ABI_PRESERVE_CONTROL, DIRECTIVE_NONE},
+    [DIRECTIVE_LOCAL_MAXNREG]        = {ON_DEFINITION,      1, 1, UINT32_MAX,               DIRECTIVE_NONE},
+    [DIRECTIVE_LANGUAGE]             = {ON_DEFINITION,      0, 0, 0,                        DIRECTIVE_NONE},
     [DIRECTIVE_PRAGMA]               = {ON_KERNEL,          0, 0, 0,                        DIRECTIVE_NONE},
     [DIRECTIVE_EXPLICITCLUSTER]      = {ON_KERNEL,          0, 0, 0,                        DIRECTIVE_NONE},
     [DIRECTIVE_BLOCKSARECLUSTERS]    = {ON_KERNEL,          0, 0, 0,                        DIRECTIVE_NONE},
@@ -30,6 +32,12 @@ static const Placement placements[DIRECTIVE_COUNT] = {
     [DIRECTIVE_REQNCTAPERCLUSTER]    = {ON_KERNEL,          3, 0, UINT32_MAX,               DIRECTIVE_MAXCLUSTERRANK},
 };
 // clang-format on
+
+/* On a device function each stands once, and none after one of a higher rank. */
+static const uint8_t ranks[DIRECTIVE_COUNT] = {
+    [DIRECTIVE_NORETURN] = 1,      [DIRECTIVE_ABI_PRESERVE] = 2, [DIRECTIVE_ABI_PRESERVE_CONTROL] = 2,
+    [DIRECTIVE_LOCAL_MAXNREG] = 3, [DIRECTIVE_LANGUAGE] = 4,
+};
 
 /* The last statement so far of each directive on a function. */
 typedef const Statement *Seen[DIRECTIVE_COUNT];
@@ -46,6 +54,8 @@ static const char *wrong_host(const Function *function, Directive directive) {
         return "belongs on a device function or prototype, not on a kernel; remove it";
     if (is_kernel && !function->has_body)
         return "cannot stand on a kernel's declaration; move it to the definition";
+    if (placements[directive].host == ON_DEFINITION && !function->has_body)
+        return "can stand only on a definition; remove it";
     if (directive == DIRECTIVE_NORETURN && function->results.count)
         return "cannot stand on a function that has a result; remove one or the other";
     return NULL;
@@ -75,16 +85,18 @@ static void check_counts(Rewrite *rewrite, const Statement *directive) {
 }
 
 static void check_order(Rewrite *rewrite, const Statement *directive, Seen seen) {
-    if (placements[directive->name].host != ON_DEVICE_FUNCTION)
-        return;
     if (seen[directive->name]) {
         Diagnostic *error =
             refuse(rewrite, directive, "%s is repeated; remove one", directive_spelling(directive->name));
         report_note(rewrite, error, seen[directive->name]->span, "the other is here");
-    } else if (directive->name == DIRECTIVE_NORETURN &&
-               (seen[DIRECTIVE_ABI_PRESERVE] || seen[DIRECTIVE_ABI_PRESERVE_CONTROL])) {
-        refuse(rewrite, directive, ".noreturn must come before .abi_preserve and .abi_preserve_control");
+        return;
     }
+    for (Directive other = DIRECTIVE_NONE; other < DIRECTIVE_COUNT; other++)
+        if (seen[other] && ranks[other] > ranks[directive->name]) {
+            refuse(rewrite, directive, "%s must come before %s", directive_spelling(directive->name),
+                   directive_spelling(other));
+            return;
+        }
 }
 
 static void check_company(Rewrite *rewrite, const Statement *directive, Seen seen) {
@@ -115,7 +127,8 @@ static void check_function(Rewrite *rewrite, const Function *function) {
             continue;
         }
         check_counts(rewrite, directive);
-        check_order(rewrite, directive, seen);
+        if (function->kind != FUNCTION_KERNEL)
+            check_order(rewrite, directive, seen);
         seen[directive->name] = directive;
     }
     for_each_statement (directive, &function->directives)

@@ -2,16 +2,16 @@
 
 #include <stdlib.h>
 
-unsigned features_failures(const Features *features, Gate gate, Version version) {
-    unsigned failures = features->targets.count ? ~0U : 0;
-    for_each_item (target, &features->targets)
-        failures &= gate_failures(gate, version, *target);
-    return failures;
+unsigned failures_at(const Module *module, Gate gate, Span use) {
+    return gate_failures(gate, module->version, module_stretch_at(module, use.start)->target);
 }
 
 bool scan_wants(const FeatureScan *scan, Gate gate) {
-    return !gate_is_open(gate) &&
-           (scan->choice == FEATURES_ALL || features_failures(&scan->found, gate, scan->module->version));
+    if (gate_is_open(gate))
+        return false;
+    /* With several targets, scan_count decides for each use. */
+    return scan->choice == FEATURES_ALL || scan->module->stretches.count > 1 ||
+           gate_failures(gate, scan->module->version, scan->module->target);
 }
 
 /* The tables bound the number of features, so a search will do. */
@@ -26,6 +26,8 @@ size_t scan_feature(FeatureScan *scan, const char *name, Gate gate) {
 
 void scan_count(FeatureScan *scan, size_t feature, Span span) {
     Feature *used = &scan->found.used.items[feature];
+    if (scan->choice == FEATURES_REFUSED && !failures_at(scan->module, used->gate, span))
+        return;
     if (!used->uses++ || span.start < used->span.start)
         used->span = span;
 }
@@ -42,27 +44,6 @@ void scan_unknown(FeatureScan *scan, const char *kind, Text name, Span span) {
     name.length = name.length < LONGEST_SHOWN ? name.length : LONGEST_SHOWN;
     scan->found.unknown = arena_format(scan->arena, "%s %.*s", kind, TEXT_ARG(name));
     scan->found.unknown_span = span;
-}
-
-static void add_targets(FeatureScan *scan, const Statement *statement) {
-    enum { MOST_TARGETS = 64 }; /* more than there are */
-    Targets *targets = &scan->found.targets;
-    for_each_operand (operand, statement) {
-        Target target;
-        if (!operand_is_leaf(operand) || !target_parse(operand_text(scan->module, operand), &target))
-            continue;
-        size_t i = 0;
-        while (i < targets->count && !target_equals(targets->items[i], target))
-            i++;
-        if (i == targets->count && i < MOST_TARGETS)
-            VECTOR_PUSH(scan->arena, targets, target);
-    }
-}
-
-static void add_targets_of(FeatureScan *scan, const StatementList *list) {
-    for_each_statement (statement, list)
-        if (statement_is(statement, DIRECTIVE_TARGET))
-            add_targets(scan, statement);
 }
 
 static void scan_module(FeatureScan *scan) {
@@ -96,12 +77,7 @@ static void put_in_order(Features *features) {
 Features features_collect(Arena *arena, Module *module, const Symbols *symbols, FeatureChoice choice) {
     FeatureScan scan = {.arena = arena, .module = module, .symbols = symbols, .choice = choice};
     scan.is_opaque = ARENA_ARRAY(arena, bool, names_count(&module->names) + 1);
-    add_targets_of(&scan, &module->top);
     scan_module(&scan);
-    /* A .target in a body is rare, and matters only if something was found. */
-    if (scan.found.used.count)
-        for_each_item (function, &module->functions)
-            add_targets_of(&scan, &(*function)->body);
     put_in_order(&scan.found);
     return scan.found;
 }

@@ -11,11 +11,8 @@ typedef struct {
     size_t uses;
 } Feature;
 
-typedef VECTOR(Target) Targets;
-
 typedef struct {
     VECTOR(Feature) used; /* in order of first use */
-    Targets targets;      /* all that the module names; most name one */
     /* Reads of a %reserved_smem_offset_ that does not exist, once for each spelling. */
     VECTOR(Span) misspelt;
     /* The first thing that the tables lack, or NULL. Only FEATURES_ALL looks for it. */
@@ -28,7 +25,7 @@ typedef enum { FEATURES_ALL, FEATURES_REFUSED } FeatureChoice;
 
 Features features_collect(Arena *arena, Module *module, const Symbols *symbols, FeatureChoice choice);
 
-/* gate_failures for a module. If it names several targets, one that passes is enough. */
-unsigned features_failures(const Features *features, Gate gate, Version version);
+/* gate_failures for one use in a module. */
+unsigned failures_at(const Module *module, Gate gate, Span use);
 
 #endif

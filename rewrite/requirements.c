@@ -16,8 +16,8 @@ static void find_version(const Module *module, const Features *features, Require
         needs->version_reason = (Reason){"separate compilation", module->top.items[0].operands->span};
     }
     for_each_item (feature, &features->used) {
-        for_each_item (target, &features->targets) {
-            if (gate_failures(feature->gate, needs->version, *target) & GATE_NEEDS_VERSION) {
+        for_each_item (stretch, &module->stretches) {
+            if (gate_failures(feature->gate, needs->version, stretch->target) & GATE_NEEDS_VERSION) {
                 needs->version = feature->gate.version;
                 needs->version_reason = reason_of(feature);
             }

@@ -146,6 +146,17 @@ static void collect_names(Collector *collector, const Statement *statement, cons
     }
 }
 
+static void collect_alias(Collector *collector, const Statement *statement) {
+    Symbol *alias = symbol_at(collector, statement->operands),
+           *target = symbol_at(collector, statement->operands + 1);
+    if (target)
+        target->is_aliased = true;
+    if (alias && target) {
+        alias->alias_of = target;
+        alias->alias_span = statement->span;
+    }
+}
+
 static void collect_body(Collector *collector, Function *function, References *references) {
     collector->function = function;
     collector->walked = 0;
@@ -161,6 +172,9 @@ static void collect_body(Collector *collector, Function *function, References *r
             references->sets_max_registers |= role == ROLE_SETMAXNREG;
             if (role == ROLE_CALL)
                 callee = add_call(collector, statement, references);
+        } else if (statement_is(statement, DIRECTIVE_ALIAS)) {
+            collect_alias(collector, statement);
+            continue;
         } else if (statement->kind == STATEMENT_UNKNOWN) {
             references->has_unknown_directive = true;
         } else if (statement->kind == STATEMENT_FUNCTION && statement->function->kind == FUNCTION_PROTOTYPE) {
@@ -178,17 +192,6 @@ static void collect_definition(Collector *collector, Function *function) {
     Symbol *symbol = symbols_find(collector->symbols, function->name);
     References dropped = {0};
     collect_body(collector, function, symbol->definition == function ? &symbol->references : &dropped);
-}
-
-static void collect_alias(Collector *collector, const Statement *statement) {
-    Symbol *alias = symbol_at(collector, statement->operands),
-           *target = symbol_at(collector, statement->operands + 1);
-    if (target)
-        target->is_aliased = true;
-    if (alias && target) {
-        alias->alias_of = target;
-        alias->alias_span = statement->span;
-    }
 }
 
 static void collect_outside_bodies(Collector *collector, const StatementList *list) {

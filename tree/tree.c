@@ -11,25 +11,46 @@ Module *module_new(Arena *arena, Source *source) {
     return module;
 }
 
-static void read_target(Module *module, const Statement *statement) {
+static void read_target(Module *module, const Statement *statement, bool in_body) {
     for_each_operand (operand, statement) {
         Text word = operand_text(module, operand);
         Target target;
-        if (target_parse(word, &target))
+        module->debug |= !in_body && text_is(word, "debug");
+        if (!target_parse(word, &target))
+            continue;
+        VECTOR_PUSH(module->arena, &module->stretches, (TargetStretch){operand->span, target});
+        if (!in_body)
             module->target = target;
-        module->debug |= text_is(word, "debug");
     }
+}
+
+static void read_targets_in_body(Module *module, const Function *function) {
+    for_each_statement (statement, &function->body)
+        if (statement_is(statement, DIRECTIVE_TARGET))
+            read_target(module, statement, true);
+}
+
+const TargetStretch *module_stretch_at(const Module *module, uint32_t offset) {
+    size_t low = 0, high = module->stretches.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(module->stretches.items[middle].span.start <= offset ? &low : &high) = middle;
+    }
+    return &module->stretches.items[low];
 }
 
 void module_read_header(Module *module) {
     module->debug = false;
+    module->stretches.count = 0;
     module->address_size = 32;
     version_parse(operand_text(module, module->top.items[0].operands), &module->version);
     for (uint32_t i = 1; i < module->top.count; i++) {
         const Statement *statement = &module->top.items[i];
         uint64_t size;
         if (statement_is(statement, DIRECTIVE_TARGET))
-            read_target(module, statement);
+            read_target(module, statement, false);
+        else if (statement->kind == STATEMENT_FUNCTION && module->has_target_in_body)
+            read_targets_in_body(module, statement->function);
         else if (statement_is(statement, DIRECTIVE_ADDRESS_SIZE) &&
                  operand_integer(module, statement->operands, &size))
             module->address_size = (unsigned)size;

@@ -100,6 +100,12 @@ typedef struct {
     bool is_fresh_stem;    /* make_fresh_name has seen it */
 } NameFacts;
 
+/* A module may name several targets. Each holds until the next, across functions too. */
+typedef struct {
+    Span span; /* of its name */
+    Target target;
+} TargetStretch;
+
 typedef struct {
     Arena *arena;
     Source *source;
@@ -111,10 +117,12 @@ typedef struct {
     VECTOR(Span) non_ascii; /* the first such bytes of each comment or string that has one */
     uint32_t unknown_directives;
     uint32_t fresh_names;
+    bool has_target_in_body;
 
     /* The header, as it stands after any edit. */
     Version version;
-    Target target;
+    Target target; /* the last outside any body */
+    VECTOR(TargetStretch) stretches;
     bool debug;
     unsigned address_size; /* 32 if the module does not say */
 } Module;
@@ -135,6 +143,8 @@ typedef struct {
 Module *module_new(Arena *arena, Source *source);
 /* Sets the header's fields from the statements. */
 void module_read_header(Module *module);
+/* The one in force at that place in the source. */
+const TargetStretch *module_stretch_at(const Module *module, uint32_t offset);
 
 /* The text is borrowed. */
 NameId module_intern(Module *module, Text text);
