@@ -3,6 +3,10 @@
 #include "cli/file_guess.h"
 #include "cli/session.h"
 #include "system/file.h"
+#include "system/staging.h"
+
+#include <errno.h>
+#include <unistd.h>
 
 static bool lists(const Strings *paths, const char *path) {
     for_each_item (listed, paths)
@@ -54,18 +58,37 @@ static bool name_one_file(const char *a, const char *b) {
            (paths_are_same_file(a, b) || (!strcmp(a, b) && !text_starts_with(text_of(a), TEXT("/dev/"))));
 }
 
+/* A report is written last, when it would be too late to leave the other files as they were. */
+static void check_writable(Invocation *invocation, const char *path) {
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    const char *real = staging_resolve(invocation->arena, path);
+    const char *folder = arena_format(invocation->arena, "%.*s.", (int)(path_last_part(real) - real), real);
+    int error = exists && S_ISDIR(status.st_mode) ? EISDIR : 0;
+    if ((!exists || S_ISREG(status.st_mode)) && access(folder, W_OK) != 0)
+        error = errno;
+    bool is_yet_to_be_made =
+        error == ENOENT && invocation->output && text_starts_with(text_of(path), text_of(invocation->output));
+    if (error && !is_yet_to_be_made)
+        diagnose(&invocation->diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(path), "cannot write: %s",
+                 strerror(error));
+}
+
 /* Someone who takes --json for a flag types an input after it. */
 static void check_report(Invocation *invocation, const char *option, const char *path, const char *other) {
     if (!path || path_is_standard_output(path))
         return;
     if (holds_code(path) || lists_file(&invocation->operands, path) ||
-        lists_file(&invocation->contracts, path))
+        lists_file(&invocation->contracts, path) ||
+        (invocation->baseline && paths_are_same_file(invocation->baseline, path)))
         usage_error(invocation,
                     "%s takes the file to write, and would overwrite %s; '%s -' prints the report", option,
                     path, option);
     else if (name_one_file(path, invocation->output) || name_one_file(path, other))
         usage_error(invocation, "two outputs would be written to %s; give %s a file of its own", path,
                     option);
+    else
+        check_writable(invocation, path);
 }
 
 static void check_output(Invocation *invocation) {

@@ -117,7 +117,20 @@ static Text without_clone_number(Text name) {
     return (Text){name.data, (size_t)(dollar - name.data)};
 }
 
+/* With -rdc, nvcc puts "__nv_static_N_", N bytes that name the source, and "_" before a private name. */
+static Text without_static_prefix(Text name) {
+    const Text prefix = TEXT("__nv_static_");
+    if (!text_starts_with(name, prefix))
+        return name;
+    size_t at = prefix.length, length = 0;
+    for (; at < name.length && isdigit((unsigned char)name.data[at]) && length < name.length; at++)
+        length = 10 * length + (size_t)(name.data[at] - '0');
+    size_t end = at + 1 + length;
+    return end < name.length && name.data[end] == '_' ? text_after(name, end + 1) : name;
+}
+
 Text demangle(Arena *arena, Text name, bool with_parameters) {
+    name = without_static_prefix(name);
     if (!text_starts_with(name, TEXT("_Z")) || name.length > MAX_MANGLED_LENGTH)
         return (Text){0};
     const char *mangled = arena_string(arena, without_clone_number(name));
@@ -147,6 +160,17 @@ Text without_internal_scope(Arena *arena, Text demangled) {
             buffer_append(arena, &kept, word);
     }
     return buffer_text(arena, &kept);
+}
+
+Text name_without_directory(Arena *arena, Text name) {
+    static const char *const marks[] = {"_GLOBAL__N_", "_INTERNAL_", "__nv_static_"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (!memmem(name.data, name.length, marks[i], strlen(marks[i])))
+            continue;
+        Text plain = without_internal_scope(arena, demangle(arena, name, true));
+        return plain.data ? plain : without_static_prefix(name);
+    }
+    return name;
 }
 
 /* <call-offset> ::= h <number> _ | v <number> _ <number> _ */

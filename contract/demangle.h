@@ -15,6 +15,9 @@ Text demangle(Arena *arena, Text name, bool with_parameters);
  * changes with the directory of the source. Followed by a NUL, or empty as the name is. */
 Text without_internal_scope(Arena *arena, Text demangled);
 
+/* A spelling that stays the same wherever the source is compiled. For most it is the name itself. */
+Text name_without_directory(Arena *arena, Text name);
+
 /* The function that a device function stands in for: f, for nvcc's clone f$3 and for a C++ thunk to
  * f. Otherwise the name itself. */
 Text name_origin(Arena *arena, Text name);

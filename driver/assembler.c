@@ -22,11 +22,16 @@ static bool is_outside_variable(const Statement *statement) {
            declaration_read(statement).linkage == DIRECTIVE_EXTERN;
 }
 
+static bool serves_other_input(const Module *module, const Symbol *symbol, const NameTable *shared_names) {
+    return shared_names && !symbol->is_kernel && symbol->linkage == DIRECTIVE_VISIBLE &&
+           names_find(shared_names, name_text(module, symbol->name));
+}
+
 /* Without -c, ptxas refuses what is defined elsewhere, and assembles only what a kernel reaches. */
-static bool needs_relocation(const Module *module, const Symbols *symbols) {
+static bool needs_relocation(const Module *module, const Symbols *symbols, const NameTable *shared_names) {
     bool has_kernel = false;
     for_each_item (symbol, &symbols->all) {
-        if (uses_outside_function(module, *symbol))
+        if (uses_outside_function(module, *symbol) || serves_other_input(module, *symbol, shared_names))
             return true;
         has_kernel |= (*symbol)->is_kernel && (*symbol)->definition;
     }
@@ -40,7 +45,8 @@ size_t assembler_runs(const Assembler *assembler) {
     return assembler->architectures.count ? assembler->architectures.count : 1;
 }
 
-Prepared assembler_prepare(Arena *arena, const Assembler *assembler, Module *module, const Symbols *symbols) {
+Prepared assembler_prepare(Arena *arena, const Assembler *assembler, Module *module, const Symbols *symbols,
+                           const NameTable *shared_names) {
     Prepared prepared = {.source = module->source, .edits = emit_edits(arena, module)};
     TextPieces pieces = emit_pieces(arena, module->source, &prepared.edits);
     prepared.request = (AssemblyRequest){
@@ -48,7 +54,7 @@ Prepared assembler_prepare(Arena *arena, const Assembler *assembler, Module *mod
         .architecture = module->target,
         .may_lift = assembler->may_lift,
         .front_end_only = assembler->front_end_only,
-        .relocatable = assembler->relocatable || needs_relocation(module, symbols),
+        .relocatable = assembler->relocatable || needs_relocation(module, symbols, shared_names),
         .may_relocate = true,
         .debug = module->debug,
         .wants_cubin = assembler->wants_cubin,

@@ -164,11 +164,11 @@ static void check_links(Batch *batch, Arena *scratch, Job *jobs, size_t job_coun
 /* An input that cannot be read might call anything, so then the program is not whole. */
 static void find_shared_names(Batch *batch, bool has_all_inputs) {
     RewriteOptions *options = &batch->options;
-    if (batch->parse_only || batch->unlinked || !options->whole_program)
+    if (batch->parse_only || batch->unlinked || !(options->whole_program || batch->wants_shared_names))
         return;
     if (has_all_inputs && batch->units.count > 1)
         options->shared_names = shared_names_collect(batch->arena, &batch->units, batch->threads);
-    options->whole_program = has_all_inputs && (batch->units.count == 1 || options->shared_names);
+    options->whole_program &= has_all_inputs && (batch->units.count == 1 || options->shared_names);
 }
 
 static void prepare(Run *run) {

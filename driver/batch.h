@@ -43,8 +43,9 @@ struct Batch {
     unsigned threads;
     Inputs inputs;
     Units units;
-    bool parse_only; /* no passes and no checks */
-    bool unlinked;   /* each module is a program of its own */
+    bool parse_only;         /* no passes and no checks */
+    bool unlinked;           /* each module is a program of its own */
+    bool wants_shared_names; /* in `options`, even without --whole-program */
     /* For each unit, or NULL for all. The others count only in the checks across modules: they are not
      * visited, finished, shown or counted. */
     const bool *selected;

@@ -1,5 +1,7 @@
 #include "driver/budget.h"
 
+#include "contract/demangle.h"
+
 /* The figures that a budget covers. */
 static const char *const units[] = {[FIGURE_REGISTERS] = "registers",
                                     [FIGURE_SPILL_STORES] = "bytes of spill stores",
@@ -21,6 +23,7 @@ static void add_under(Arena *arena, Baseline *baseline, Text key, FunctionUsage 
 
 void baseline_add(Arena *arena, Baseline *baseline, const char *module, Target architecture,
                   FunctionUsage function) {
+    function.name = name_without_directory(arena, text_of(function.name)).data;
     add_under(arena, baseline, key_of(arena, module, architecture), function);
     add_under(arena, baseline, key_of(arena, any_module, architecture), function);
 }
@@ -80,7 +83,8 @@ void budget_check(const Budget *budget, const Spending *spending, Diagnostics *d
     Usage before = earlier_usage(budget->baseline, spending);
     bool was_compared = false;
     for_each_item (function, spending->usage) {
-        const FunctionUsage *earlier = usage_find(&before, function->name);
+        const FunctionUsage *earlier =
+            usage_find(&before, name_without_directory(spending->scratch, text_of(function->name)).data);
         was_compared |= earlier != NULL;
         check_function(budget, spending, function, earlier, diagnostics);
     }

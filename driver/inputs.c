@@ -79,7 +79,7 @@ static bool is_module_name(Text name) {
 
 static int may_lead_to_modules(const struct dirent *entry) {
     Text name = text_of(entry->d_name);
-    bool may_be_directory = entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN;
+    bool may_be_directory = entry->d_type == DT_DIR || entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN;
     return is_module_name(name) || (may_be_directory && !text_is(name, ".") && !text_is(name, ".."));
 }
 
@@ -98,6 +98,21 @@ static void add_module(Collector *collector, const char *path, const char *relat
                  "not a regular file; give a pipe or a device as an input of its own");
 }
 
+/* Following one could lead anywhere, but half a library must not be left out in silence. */
+static void warn_of_link(Collector *collector, const char *path, size_t root_length) {
+    char target[PATH_MAX];
+    char root[PATH_MAX];
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode) || is_skipped(collector, &status) ||
+        !realpath(path, target) || !realpath(arena_string(collector->arena, (Text){path, root_length}), root))
+        return;
+    Text there = text_of(path_join(collector->arena, target, ""));
+    Text here = text_of(path_join(collector->arena, root, ""));
+    if (!text_starts_with(there, here) && !text_starts_with(here, there))
+        diagnose_as(collector->diagnostics, DIAGNOSTIC_USAGE, SEVERITY_WARNING, IN_FILE(path),
+                    "this link to a directory is not followed; if it holds PTX, give it as an input too");
+}
+
 static void add_entries(void *context) {
     const Listing *listing = context;
     Collector *collector = listing->collector;
@@ -112,6 +127,8 @@ static void add_entries(void *context) {
             add_module(collector, path, below_root + (*below_root == '/'), &status);
         else if (S_ISDIR(status.st_mode) && !is_skipped(collector, &status))
             add_below(collector, path, listing->root_length);
+        else if (S_ISLNK(status.st_mode))
+            warn_of_link(collector, path, listing->root_length);
     }
 }
 

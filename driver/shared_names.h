@@ -1,4 +1,4 @@
-/* For --whole-program: which functions one input shares with another. */
+/* Which functions one input shares with another. */
 #ifndef DRIVER_SHARED_NAMES_H
 #define DRIVER_SHARED_NAMES_H
 

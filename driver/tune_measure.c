@@ -39,15 +39,6 @@ static bool has_callees(const Module *module) {
     return false;
 }
 
-static bool serves_other_input(Rewrite *rewrite) {
-    const NameTable *shared = rewrite->options->shared_names;
-    for_each_item (symbol, &rewrite_symbols(rewrite)->all)
-        if (shared && !(*symbol)->is_kernel && (*symbol)->linkage == DIRECTIVE_VISIBLE &&
-            names_find(shared, name_text(rewrite->module, (*symbol)->name)))
-            return true;
-    return false;
-}
-
 static void note_spills(Job *job, Measured *measured, const Usage *usage) {
     const Module *module = job->module;
     for_each_item (function, usage) {
@@ -66,8 +57,8 @@ void tune_measure_input(Job *job, void *context) {
     const Assembler *assembler = context;
     if (!assembler_takes(assembler, job) || !has_callees(job->module))
         return;
-    Prepared prepared = assembler_prepare(job->arena, assembler, job->module, rewrite_symbols(job->rewrite));
-    prepared.request.relocatable |= serves_other_input(job->rewrite);
+    Prepared prepared = assembler_prepare(job->arena, assembler, job->module, rewrite_symbols(job->rewrite),
+                                          job->rewrite->options->shared_names);
     Measured *measured = job->result = ARENA_NEW(&job->kept, Measured);
     const Assembly *assemblies = assembler_run_all(job->arena, assembler, &prepared, &job->diagnostics);
     measured->relocatable = assemblies[0].relocatable;
@@ -101,7 +92,8 @@ static void attempt_rules(void *context) {
         attempt->cost.fault = rewrite ? FAULT_REFUSED : FAULT_SYSTEM;
         return;
     }
-    Prepared prepared = assembler_prepare(arena, attempt->assembler, module, rewrite_symbols(rewrite));
+    Prepared prepared = assembler_prepare(arena, attempt->assembler, module, rewrite_symbols(rewrite),
+                                          rewrite->options->shared_names);
     prepared.request.relocatable = measured->relocatable;
     for (size_t run = 0; run < assembler_runs(attempt->assembler) && attempt->cost.fault <= FAULT_REGISTERS;
          run++) {

@@ -2,6 +2,7 @@
 
 #include "driver/device_link.h"
 #include "emit/diff.h"
+#include "system/interrupt.h"
 #include "system/temporary.h"
 
 typedef struct {
@@ -13,7 +14,8 @@ typedef struct {
 /* The input as it came, with its own header. */
 static Prepared prepare_input(const Assembler *assembler, Job *job) {
     Module *module = pipeline_parse(job->arena, job->unit->name, job->text, &job->diagnostics);
-    return assembler_prepare(job->arena, assembler, module, symbols_collect(job->arena, module));
+    return assembler_prepare(job->arena, assembler, module, symbols_collect(job->arena, module),
+                             job->rewrite->options->shared_names);
 }
 
 static void compare_with_input(const Assembler *assembler, Job *job, Verified *verified) {
@@ -50,7 +52,8 @@ static void visit(Job *job, void *context) {
     const Assembler *assembler = &verifier->settings.assembler;
     if (!assembler_takes(assembler, job))
         return;
-    Prepared prepared = assembler_prepare(job->arena, assembler, job->module, rewrite_symbols(job->rewrite));
+    Prepared prepared = assembler_prepare(job->arena, assembler, job->module, rewrite_symbols(job->rewrite),
+                                          job->rewrite->options->shared_names);
     job->changed = prepared.edits.count > 0;
     Verified *verified = job->result = ARENA_NEW(&job->kept, Verified);
     if (verifier->settings.wants_diff) {
@@ -88,8 +91,13 @@ static void run_and_link(const char *folder, void *context) {
     Batch *batch = verifier->batch;
     verifier->link.folder = folder;
     batch_run(batch);
-    if (!batch->units.count || batch_status(batch) != STATUS_OK || !batch->jobs[0].result)
+    if (!batch->units.count || interrupt_pending())
         return;
+    if (batch_status(batch) != STATUS_OK || !batch->jobs[0].result) {
+        diagnose(batch->diagnostics, DIAGNOSTIC_UNCHECKED, NOWHERE,
+                 "nvlink was not run, since not every module passed");
+        return;
+    }
     const Verified *verified = batch->jobs[0].result;
     for (size_t run = 0; run < verified->trials.count; run++)
         device_link(&verifier->link, batch, run, verified->trials.items[run].architecture);
@@ -108,6 +116,7 @@ void verify_run(Batch *batch, const Verification *verification) {
     Verifier verifier = {.settings = *verification, .batch = batch};
     batch->visit = visit;
     batch->context = &verifier;
+    batch->wants_shared_names = !verification->assembler.front_end_only;
     if (verification->link && verification->assembler.ptxas) {
         prepare_link(&verifier);
         int error = with_temporary_folder(batch->arena, run_and_link, &verifier);

@@ -66,8 +66,8 @@ static void find_rivalries(Inputs *inputs, Summary *const *summaries) {
 
 /* Takes the module into the present program, unless it does not run there or a rival is in. */
 static void consider(Inputs *inputs, Input *input, Target gpu) {
-    input->chosen =
-        input->rivalries.count ? target_runs_on(input->target, gpu) : input->target.number <= gpu.number;
+    bool has_variants = inputs->name_count > 1;
+    input->chosen = has_variants ? target_runs_on(input->target, gpu) : input->target.number <= gpu.number;
     for (size_t i = 0; input->chosen && i < input->rivalries.count; i++)
         input->chosen = !inputs->holders[input->rivalries.items[i]];
     for (size_t i = 0; input->chosen && i < input->rivalries.count; i++)

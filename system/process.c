@@ -90,7 +90,9 @@ static ProcessResult supervise(const ProcessRequest *request, pid_t child) {
         }
         if (!killed && seconds_now() >= deadline)
             killed = kill(recipient, SIGKILL) == 0;
-        poll(events, passed_on ? 1 : 2, TICK_MILLISECONDS);
+        double left = (deadline - seconds_now()) * 1000;
+        poll(events, passed_on ? 1 : 2,
+             left > 0 && left < TICK_MILLISECONDS ? (int)left + 1 : TICK_MILLISECONDS);
     }
     ProcessResult result =
         ended < 0 ? (ProcessResult){.end = PROCESS_NOT_STARTED, .code = errno} : result_of(status, killed);

@@ -211,6 +211,20 @@ class Figures(VerifyCase):
             self.verify(BLEND, f"--max-{name}={figure}")
             self.assertIn("[budget]", self.verify(BLEND, f"--max-{name}={figure - 1}", status=1).stderr)
 
+    def test_a_function_that_another_input_calls_is_assembled(self):
+        self.write("app.ptx", module(CALLER))
+        self.write("lib.ptx", module(CALLEE + KERNEL.replace(" k(", " own(")))
+        (assembly,) = self.report("app.ptx", "lib.ptx")["modules"][1]["assemblies"]
+        self.assertIn("f", [function["name"] for function in assembly["functions"]])
+
+    def test_baseline_of_a_kernel_whose_name_holds_a_directory(self):
+        self.write("c", ".func blend_* .abi_preserve 64\n.callprototype *hot .abi_preserve 64\n")
+        for name in ("_ZN20_GLOBAL__N__{}3hotEPf", "__nv_static_9__{}__Z3hotPf"):
+            old, new = (BLEND.read_text().replace(".entry resample", f".entry {name.format(d * 8)}") for d in "ab")
+            self.verify("--json=old.json", stdin=old)
+            self.assertRegex(self.verify("--baseline=old.json", "-c", "c", stdin=new, status=1).stderr, "hot.*up from")
+        self.assertIn("overwrite", self.verify(BLEND, "--baseline=old.json", "--json=old.json", status=2).stderr)
+
     def test_baseline(self):
         self.write("c", BLEND_RULES.format(2))
         self.write("moved.ptx", BLEND.read_text())
