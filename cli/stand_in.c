@@ -30,6 +30,9 @@ static void read_options(Wrap *wrap, const char *program) {
     if (parsed == PARSED_HELP || invocation->operands.count)
         usage_error(invocation, "'%s' is not an option for a rewrite",
                     invocation->operands.count ? invocation->operands.items[0] : "--help");
+    Words padded = words_split(wrap->arena, arena_format(wrap->arena, "%s end", wrap->options));
+    if (strcmp(padded[words_count(padded) - 1], "end") != 0)
+        usage_error(invocation, "a quote is never closed");
     if (diagnostics->listed.count)
         note(diagnostics, VECTOR_LAST(&diagnostics->listed), NOWHERE, "$" OPTIONS_VARIABLE " is: %s",
              wrap->options);

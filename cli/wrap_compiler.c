@@ -1,6 +1,7 @@
 #include "cli/wrap_compiler.h"
 
 #include "base/limits.h"
+#include "cli/report.h"
 #include "cli/session.h"
 #include "driver/transaction.h"
 #include "system/file.h"
@@ -8,6 +9,13 @@
 
 #include <sys/stat.h>
 #include <unistd.h>
+
+static bool prints_output(const Plan *plan) {
+    for_each_item (path, &plan->outputs)
+        if (path_is_standard_output(*path))
+            return true;
+    return false;
+}
 
 static bool read_plan(Wrap *wrap, const Compiler *compiler, Plan *plan) {
     Words dry_run = words_insert(wrap->arena, wrap->command, 1, &compiler->dry_run_option, 1);
@@ -18,6 +26,9 @@ static bool read_plan(Wrap *wrap, const Compiler *compiler, Plan *plan) {
         return false;
     }
     *plan = compiler->read_plan(wrap->arena, wrap->ended.output.data);
+    if (reports_use_stdout(wrap->invocation) && prints_output(plan))
+        plan->refusal =
+            "the report and the compiler's output would both go to standard output; give the report a file";
     if (!plan->recognized)
         usage_error(wrap->invocation,
                     "'%s %s' does not say what it would do, so wrap cannot get at its PTX; name the compiler "

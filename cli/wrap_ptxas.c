@@ -3,7 +3,6 @@
 #include "cli/wrap.h"
 #include "driver/transaction.h"
 #include "system/file.h"
-#include "system/temporary.h"
 #include "toolchain/locate.h"
 #include "toolchain/ptxas_command.h"
 
@@ -30,15 +29,12 @@ static const char *source_of(Arena *arena, const char *path) {
     return best;
 }
 
-/* As in /tmp/k-sm_90-0530c5.s, which clang goes on to embed. */
+/* As in /tmp/k-sm_90-0530c5.s, which clang goes on to embed. A name alone would prove nothing. */
 static bool is_temporary_of_clang(Arena *arena, const char *path, const char *architecture) {
-    char folder[PATH_MAX];
-    char root[PATH_MAX];
-    const char *pattern = arena_format(arena, "*-%s-[0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f].s",
-                                       architecture ? architecture : "");
-    return !fnmatch(pattern, basename(path), 0) && realpath(temporary_root(), root) &&
-           realpath(arena_string(arena, (Text){path, (size_t)(basename(path) - path)}), folder) &&
-           !strcmp(folder, root);
+    char parent[PATH_MAX];
+    return architecture && !fnmatch(arena_format(arena, "*-%s*.s", architecture), basename(path), 0) &&
+           realpath(arena_format(arena, "/proc/%d/exe", (int)getppid()), parent) &&
+           strstr(basename(parent), "clang");
 }
 
 static bool hand_over(Wrap *wrap, const PtxasCommand *command, const WrappedModule *module,

@@ -2,7 +2,8 @@
  *
  * No function prints, opens a file or ends the process, and there is no global state. Any number of
  * threads may rewrite with the same options, as long as none is changing or freeing them. Arguments
- * are borrowed only for the length of a call. Pointers must not be NULL unless it says so. */
+ * are borrowed only for the length of a call. Pointers must not be NULL unless it says so. The deepest
+ * nesting and the longest C++ names need a stack of 4 MiB. */
 #ifndef PTXRW_H
 #define PTXRW_H
 

@@ -33,8 +33,8 @@ define installation
 	$(call $(1),template,packaging/ptxrw-ptxas.1.in,$(DATADIR)/man/man1/ptxrw-ptxas.1)
 	$(call $(1),template,packaging/ptxrw-contract.5.in,$(DATADIR)/man/man5/ptxrw-contract.5)
 	$(call $(1),template,$(BUILD)/completion.bash.in,$(DATADIR)/bash-completion/completions/ptxrw)
-	$(foreach page,$(wildcard docs/*.* examples/*.*),
-	$(call $(1),file,$(page),$(DATADIR)/doc/ptxrw/$(page:docs/%=%)))
+	$(foreach page,README.md $(wildcard docs/*.* examples/*.*),
+	$(call $(1),file,$(page),$(DATADIR)/doc/ptxrw/$(page)))
 endef
 put_program = install -D -m 755 $(1) $(2)
 put_file = install -D -m 644 $(1) $(2)
@@ -45,7 +45,7 @@ take = rm -f $(call staged,$(3))
 
 DESCRIBED := $(BUILD)/ptxrw.1.in $(BUILD)/completion.bash.in
 OWN_FOLDERS = $(call staged,$(LIBDIR)/cmake/ptxrw) $(call staged,$(DATADIR)/doc/ptxrw/examples) \
-    $(call staged,$(DATADIR)/doc/ptxrw)
+    $(call staged,$(DATADIR)/doc/ptxrw/docs) $(call staged,$(DATADIR)/doc/ptxrw)
 
 install: all $(DESCRIBED)
 	$(call installation,put)

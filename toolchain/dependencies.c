@@ -5,7 +5,7 @@
 static Text escaped_for_make(Arena *arena, const char *path) {
     Buffer out = {0};
     for (; *path; path++) {
-        if (strchr(" \t#$", *path))
+        if (strchr(" \t#$:", *path))
             buffer_append(arena, &out, *path == '$' ? TEXT("$") : TEXT("\\"));
         buffer_append(arena, &out, (Text){path, 1});
     }

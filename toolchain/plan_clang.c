@@ -20,6 +20,15 @@ static bool is_carried_on(const Steps *steps, const Words *producer, const char 
     return false;
 }
 
+static bool is_embedded(Arena *arena, const Steps *steps, const Words *producer, const char *output) {
+    Text ending = text_of(arena_format(arena, ",file=%s", output));
+    for (const Words *step = producer + 1; step < steps->items + steps->count; step++)
+        for (Words word = *step; *word; word++)
+            if (text_ends_with(text_of(*word), ending))
+                return true;
+    return false;
+}
+
 static void read_device_compile(Arena *arena, Plan *plan, const Steps *steps, const Words *step) {
     const char *output = words_value(*step, "-o");
     plan->relocatable |= words_have(*step, "-fgpu-rdc");
@@ -30,6 +39,9 @@ static void read_device_compile(Arena *arena, Plan *plan, const Steps *steps, co
     if (!words_have(*step, "-S")) {
         plan->refusal = "clang would keep this device code as LLVM IR, so there is no PTX to rewrite; build "
                         "without -foffload-lto, -emit-llvm and OpenMP offloading";
+    } else if (is_embedded(arena, steps, step, output)) {
+        plan->refusal =
+            "clang would embed this PTX without showing it to ptxas; with -S, add --cuda-device-only";
     } else if (plan->ptx_output) {
         plan->refusal = "with -S, wrap takes one source and one architecture at a time";
     } else {

@@ -64,14 +64,14 @@ class Installed(Inspected):
         self.assertNotIn("div.", ptx)
         support.assemble(ptx)
 
-    def build_with_cmake(self, generator):
+    def build_with_cmake(self, generator, last_line=""):
         self.write(
             "my project/CMakeLists.txt",
             "cmake_minimum_required(VERSION 3.20)\n"
             "project(demo CUDA)\n"
             "find_package(ptxrw 0.1 REQUIRED)\n"
             "add_library(shade shade.cu)\n"
-            'ptxrw_add_to_target(shade CONTRACTS "my rules" OPTIONS --raise-version)\n',
+            'ptxrw_add_to_target(shade CONTRACTS "my rules" OPTIONS --raise-version)\n' + last_line,
         )
         shutil.copy(SOURCE, self.folder / "my project")
         settings = {"PREFIX_PATH": self.prefix, "CUDA_COMPILER": support.tool("nvcc"), "CUDA_ARCHITECTURES": 90}
@@ -89,7 +89,7 @@ class Installed(Inspected):
 
     def test_cmake_with_ninja(self):
         support.tool("ninja")
-        self.build_with_cmake("Ninja")
+        self.build_with_cmake("Ninja", 'set_target_properties(shade PROPERTIES CUDA_COMPILER_LAUNCHER "")\n')
 
     def options_in_help(self):
         """{command: its long options}"""

@@ -108,6 +108,7 @@ class Nvcc(Wrapped):
         ]:
             self.assertIn(reason, self.wrap(*options, self.nvcc, *flags, SOURCE, "-o", "k.o", status=2).stderr)
             self.assert_absent("k.o")
+        self.assertIn("standard output", self.wrap("--json", "-", self.nvcc, "-ptx", SOURCE, "-o", "-", status=2).stderr)
 
     def test_a_compiler_that_goes_around_the_stand_in(self):
         nvcc = self.script("my-nvcc", f'exec "{self.nvcc}" "${{@/--dont-use-profile/-w}}"')
@@ -205,7 +206,15 @@ class Clang(Wrapped):
         self.assertIn("k.cu:sm_90", self.wrap("-c", "rules", *self.clang, "-c", status=1).stderr)
         self.assert_absent("k.o")
 
-    def test_llvm_ir_is_refused(self):
+    def test_ptxrw_ptxas_as_its_assembler(self):
+        options = {"PTXRW_OPTIONS": "-c rules", "PTXAS": support.ptxas(12, 9)}
+        stand_in = f"--ptxas-path={support.PTXRW.with_name('ptxrw-ptxas')}"
+        for flags in ((), ("-save-temps",)):
+            self.command(*self.clang, stand_in, *flags, "-c", "--cuda-include-ptx=all", env=options)
+            self.assert_folded("k.o")
+
+    def test_what_would_escape_is_refused(self):
+        self.assertIn("--cuda-device-only", self.wrap(*self.clang, "--cuda-include-ptx=all", "-S", status=2).stderr)
         self.assertIn("LLVM IR", self.wrap(*self.clang, "--cuda-device-only", "-c", "-emit-llvm", status=2).stderr)
 
 
@@ -230,6 +239,11 @@ class Ptxas(Wrapped):
         self.assert_sass_is_folded("k.ptx.o")
         self.assertEqual(self.read("k.ptx"), PTX.read_text())
 
+    def test_a_file_that_is_named_like_clangs_is_kept(self):
+        path = self.write("k-sm_90-202612.s", PTX.read_text())
+        self.stand_in("-arch=sm_90", path, "-o", "k.cubin", env={"TMPDIR": self.folder})
+        self.assertEqual(self.read(path), PTX.read_text())
+
     def test_version_follows_options_and_contracts(self):
         first = self.stand_in("--version").stdout
         self.assertTrue(first.startswith(self.command(self.ptxas, "--version").stdout))
@@ -250,6 +264,7 @@ class Ptxas(Wrapped):
 
     def test_refusals(self):
         self.assertIn("$PTXRW_OPTIONS", self.stand_in("k.ptx", options="--nonsense", status=2).stderr)
+        self.assertIn("never closed", self.stand_in("k.ptx", options="-c 'my rules", status=2).stderr)
         self.assertIn("--options-file", self.stand_in("--options-file", "more", status=2).stderr)
         self.stand_in("k.ptx", env={"PTXAS": "missing"}, status=3)
         self.assertIn("cannot wrap", self.wrap("gcc", "-c", "k.c", status=2).stderr)

@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 #include <pthread.h>
 #include <ptxrw.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char contract[] = ".entry k .reqntid 128";
@@ -114,5 +115,28 @@ Test(library, threads_share_options) {
         pthread_join(threads[i], &returned);
         cr_assert_eq(returned, options);
     }
+    ptxrw_options_free(options);
+}
+
+static void *rewrite_the_deepest(void *options) {
+    enum { NAME = 8000, NESTING = 2000 };
+    char pointers[NAME + 1] = {0}, operators[NESTING + 1] = {0}, *ptx;
+    memset(pointers, 'P', NAME);
+    memset(operators, '~', sizeof operators - 1);
+    cr_assert(asprintf(&ptx, "%s.func _Z1f%si() { ret; }\n.global .b32 x[%s1];\n", module, pointers,
+                       operators) > 0);
+    ptxrw_result_free(rewritten(options, ptx, PTXRW_OK));
+    free(ptx);
+    return NULL;
+}
+
+Test(library, the_stated_stack_is_enough) {
+    ptxrw_options *options = options_with(".func \"f(int)\" .abi_preserve 4");
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 4 << 20);
+    pthread_t thread;
+    cr_assert_eq(pthread_create(&thread, &attributes, rewrite_the_deepest, options), 0);
+    pthread_join(thread, NULL);
     ptxrw_options_free(options);
 }
