@@ -1,6 +1,8 @@
 #include "driver/assembler.h"
 
+#include "binary/container.h"
 #include "contract/matcher.h"
+#include "toolchain/recorded_options.h"
 #include "tree/declaration.h"
 
 static bool is_defined_elsewhere(const Module *module, const Symbol *symbol) {
@@ -45,8 +47,22 @@ size_t assembler_runs(const Assembler *assembler) {
     return assembler->architectures.count ? assembler->architectures.count : 1;
 }
 
-Prepared assembler_prepare(Arena *arena, const Assembler *assembler, Module *module, const Symbols *symbols,
-                           const NameTable *shared_names) {
+/* A module from a binary is assembled as it was built, and then as the user says. */
+static void add_recorded_options(Arena *arena, const Unit *unit, AssemblyRequest *request) {
+    const Container *container = unit->input->container;
+    if (!container || request->front_end_only)
+        return;
+    const Entry *entry = &container->entries.items[unit->entry];
+    RecordedOptions options = recorded_options_read(arena, entry->recorded);
+    for (size_t i = 0; i < request->argument_count; i++)
+        VECTOR_PUSH(arena, &options.arguments, request->arguments[i]);
+    request->arguments = options.arguments.items;
+    request->argument_count = options.arguments.count;
+    request->relocatable |= container->bundles.items[entry->bundle].is_relocatable;
+}
+
+Prepared assembler_prepare(Arena *arena, const Assembler *assembler, const Unit *unit, Module *module,
+                           const Symbols *symbols, const NameTable *shared_names) {
     Prepared prepared = {.source = module->source, .edits = emit_edits(arena, module)};
     TextPieces pieces = emit_pieces(arena, module->source, &prepared.edits);
     prepared.request = (AssemblyRequest){
@@ -62,6 +78,7 @@ Prepared assembler_prepare(Arena *arena, const Assembler *assembler, Module *mod
         .argument_count = assembler->arguments.count,
         .time_limit = assembler->time_limit,
     };
+    add_recorded_options(arena, unit, &prepared.request);
     return prepared;
 }
 

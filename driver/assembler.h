@@ -23,8 +23,8 @@ typedef struct {
 
 /* How many times each module is assembled: once for each architecture. */
 size_t assembler_runs(const Assembler *assembler);
-Prepared assembler_prepare(Arena *arena, const Assembler *assembler, Module *module, const Symbols *symbols,
-                           const NameTable *shared_names);
+Prepared assembler_prepare(Arena *arena, const Assembler *assembler, const Unit *unit, Module *module,
+                           const Symbols *symbols, const NameTable *shared_names);
 Assembly assembler_run(Arena *arena, const Assembler *assembler, const Prepared *prepared, size_t run);
 /* Every run in turn, with what ptxas said as diagnostics. */
 Assembly *assembler_run_all(Arena *arena, const Assembler *assembler, const Prepared *prepared,

@@ -87,15 +87,19 @@ void binaries_visit(Binaries *binaries, Job *job, const TextPieces *output) {
         return;
     Visited *visited = ARENA_NEW(&job->kept, Visited);
     visited->module = (ChangedModule){.version = job->version, .target = job->target};
+    bool may_be_linked = true;
     if (container) {
         const Entry *entry = &container->entries.items[job->unit->entry];
         visited->is_relocatable = container->bundles.items[entry->bundle].is_relocatable;
+        /* fatbinary records nothing by itself. */
+        may_be_linked = visited->is_relocatable ||
+                        (entry_member(container, entry)->kind == FILE_FATBIN && !entry->recorded.length);
         if (!binaries->batch->options.set_target.number)
             visited->module.target = entry->target;
         if (binaries->options.writes)
             visited->module.text = emit_join(&job->kept, output);
     }
-    if (!container || visited->is_relocatable)
+    if (may_be_linked)
         note_reach(job, visited);
     binaries->visited[job->index] = visited;
 }

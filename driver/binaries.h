@@ -16,7 +16,7 @@ typedef struct Binaries Binaries;
 Binaries *binaries_begin(Batch *batch, BinaryOptions options);
 
 /* In the batch's visit, for every job, in a container or not, once job->changed is set. `output` is the
- * rewritten module. Does nothing if `binaries` is NULL. */
+ * rewritten module, and may be NULL if nothing is written. Does nothing if `binaries` is NULL. */
 void binaries_visit(Binaries *binaries, Job *job, const TextPieces *output);
 
 typedef enum { BINARY_FAILED, BINARY_UNCHANGED, BINARY_CHANGED } BinaryOutcome;

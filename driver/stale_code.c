@@ -114,8 +114,10 @@ static bool goes_to_nvlink(const Cubin *cubin) {
 static bool is_device_linked(const Planner *planner, const Cubin *cubin) {
     if (cubin->tool.length)
         return text_is(cubin->tool, "nvlink");
-    return !goes_to_nvlink(cubin) && (planner->bundle->is_relocatable ||
-                                      (planner->member->registers_linked_code && !planner->modules.count));
+    /* Outside an object, nothing tells the result of nvlink from a cubin that was compiled whole. */
+    bool may_be_linked = planner->member->registers_linked_code || planner->member->kind == FILE_FATBIN;
+    return !goes_to_nvlink(cubin) &&
+           (planner->bundle->is_relocatable || (may_be_linked && !planner->modules.count));
 }
 
 /* Why the rewrite of other modules concerns this code, or NULL. `cubin` is NULL if it is opaque. */
@@ -149,8 +151,8 @@ static void plan_cubin(Planner *planner, Entry *entry, const Cubin *cubin) {
     else if (source && change_of(planner, source))
         plan_rebuild(planner, entry, cubin, source);
     else if (!source && planner->is_changed)
-        reason = arena_format(planner->scratch, "it came from PTX for %s, which is not in the fatbin",
-                              target_name(wanted).text);
+        reason = arena_format(planner->scratch, "it %s from PTX for %s, which is not in the fatbin",
+                              wanted.suffix ? "may have come" : "came", target_name(wanted).text);
     else if (!source && goes_to_nvlink(cubin))
         reason = reached_from_outside(planner, cubin);
     if (reason)
@@ -210,8 +212,22 @@ static bool may_be_reached(const Planner *planner) {
                              names_count(&reach->functions));
 }
 
+/* After --set-target the driver would pick either of them, and each was compiled for another GPU. */
+static void refuse_merged_targets(const Planner *planner) {
+    for_each_item (module, &planner->modules) {
+        const ChangedModule *changed = change_of(planner, *module);
+        if (changed && planner->modules.count > 1 && !target_equals(changed->target, (*module)->target)) {
+            diagnose_container(planner->diagnostics, place_of(planner).file,
+                               "--set-target would give several modules of one fatbin the same target; "
+                               "'ptxrw extract' writes them out");
+            return;
+        }
+    }
+}
+
 static void plan_bundle(Planner *planner, const Bundle *bundle) {
     survey_bundle(planner, bundle);
+    refuse_merged_targets(planner);
     if (!planner->is_changed && !may_be_reached(planner))
         return;
     for (size_t i = bundle->entries.first; i < bundle->entries.end; i++) {

@@ -57,8 +57,8 @@ void tune_measure_input(Job *job, void *context) {
     const Assembler *assembler = context;
     if (!assembler_takes(assembler, job) || !has_callees(job->module))
         return;
-    Prepared prepared = assembler_prepare(job->arena, assembler, job->module, rewrite_symbols(job->rewrite),
-                                          job->rewrite->options->shared_names);
+    Prepared prepared = assembler_prepare(job->arena, assembler, job->unit, job->module,
+                                          rewrite_symbols(job->rewrite), job->rewrite->options->shared_names);
     Measured *measured = job->result = ARENA_NEW(&job->kept, Measured);
     const Assembly *assemblies = assembler_run_all(job->arena, assembler, &prepared, &job->diagnostics);
     measured->relocatable = assemblies[0].relocatable;
@@ -92,7 +92,7 @@ static void attempt_rules(void *context) {
         attempt->cost.fault = rewrite ? FAULT_REFUSED : FAULT_SYSTEM;
         return;
     }
-    Prepared prepared = assembler_prepare(arena, attempt->assembler, module, rewrite_symbols(rewrite),
+    Prepared prepared = assembler_prepare(arena, attempt->assembler, unit, module, rewrite_symbols(rewrite),
                                           rewrite->options->shared_names);
     prepared.request.relocatable = measured->relocatable;
     for (size_t run = 0; run < assembler_runs(attempt->assembler) && attempt->cost.fault <= FAULT_REGISTERS;

@@ -1,5 +1,6 @@
 #include "driver/verify.h"
 
+#include "driver/binaries.h"
 #include "driver/device_link.h"
 #include "emit/diff.h"
 #include "system/interrupt.h"
@@ -8,13 +9,14 @@
 typedef struct {
     Verification settings;
     Batch *batch;
+    Binaries *binaries;
     DeviceLink link;
 } Verifier;
 
 /* The input as it came, with its own header. */
 static Prepared prepare_input(const Assembler *assembler, Job *job) {
     Module *module = pipeline_parse(job->arena, job->unit->name, job->text, &job->diagnostics);
-    return assembler_prepare(job->arena, assembler, module, symbols_collect(job->arena, module),
+    return assembler_prepare(job->arena, assembler, job->unit, module, symbols_collect(job->arena, module),
                              job->rewrite->options->shared_names);
 }
 
@@ -52,9 +54,10 @@ static void visit(Job *job, void *context) {
     const Assembler *assembler = &verifier->settings.assembler;
     if (!assembler_takes(assembler, job))
         return;
-    Prepared prepared = assembler_prepare(job->arena, assembler, job->module, rewrite_symbols(job->rewrite),
-                                          job->rewrite->options->shared_names);
+    Prepared prepared = assembler_prepare(job->arena, assembler, job->unit, job->module,
+                                          rewrite_symbols(job->rewrite), job->rewrite->options->shared_names);
     job->changed = prepared.edits.count > 0;
+    binaries_visit(verifier->binaries, job, NULL);
     Verified *verified = job->result = ARENA_NEW(&job->kept, Verified);
     if (verifier->settings.wants_diff) {
         Buffer diff = {0};
@@ -112,8 +115,19 @@ static void prepare_link(Verifier *verifier) {
     verifier->link = (DeviceLink){.ptxas = assembler->ptxas->path, .time_limit = assembler->time_limit};
 }
 
+static void find_stale_code(const Verifier *verifier) {
+    Batch *batch = verifier->batch;
+    Arena *arena = arena_child(batch->arena);
+    for_each_item (input, &batch->inputs.files) {
+        if (input->container && batch->jobs && !interrupt_pending())
+            binaries_finish(verifier->binaries, input, arena, NULL);
+        arena_release(arena);
+    }
+}
+
 void verify_run(Batch *batch, const Verification *verification) {
-    Verifier verifier = {.settings = *verification, .batch = batch};
+    Verifier verifier = {
+        .settings = *verification, .batch = batch, .binaries = binaries_begin(batch, (BinaryOptions){0})};
     batch->visit = visit;
     batch->context = &verifier;
     batch->wants_shared_names = !verification->assembler.front_end_only;
@@ -125,5 +139,6 @@ void verify_run(Batch *batch, const Verification *verification) {
     } else {
         batch_run(batch);
     }
+    find_stale_code(&verifier);
     batch->context = NULL;
 }

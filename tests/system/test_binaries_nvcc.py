@@ -63,7 +63,24 @@ class Nvcc(Inspected):
     def test_cubin_from_ptx_that_is_not_there(self):
         flags = ("-gencode=arch=compute_90a,code=sm_90a", "-gencode=arch=compute_90,code=compute_90")
         self.command(self.nvcc, SOURCE, "-fatbin", *flags, "-o", "k.fatbin")
-        self.assertIn("PTX for sm_90a", self.ptxrw("check", *CONTRACT, "k.fatbin", status=1).stderr)
+        for command in ("check", "verify"):
+            self.assertIn("PTX for sm_90a", self.ptxrw(command, *CONTRACT, "k.fatbin", status=1).stderr)
+
+    def test_verify_assembles_as_it_was_built(self):
+        self.command(self.nvcc, "-fatbin", "-arch=sm_90", "-maxrregcount=24", support.ROOT / "examples/blend.cu")
+        self.ptxrw("verify", "blend.fatbin", "--max-registers=24")
+        self.ptxrw("verify", support.ROOT / "examples/blend.ptx", "--max-registers=24", status=1)
+
+    def test_one_target_for_several_modules_is_refused(self):
+        self.command(self.nvcc, SOURCE, "-fatbin", *SEVERAL)
+        self.assertIn("the same target", self.ptxrw("check", "--set-target=sm_80", "shade.fatbin", status=1).stderr)
+
+    def test_device_linked_fatbin_of_cuda_12(self):
+        nvcc = Path(support.ptxas(12, 9)).with_name("nvcc")
+        self.command(nvcc, SOURCE, "-dc", "-arch=sm_90")
+        self.command(nvcc, "-dlink", "-fatbin", "-arch=sm_90", "shade.o", "-o", "linked")
+        self.write("c", ".entry render .reqntid 96\n")
+        self.assertIn("device-linked", self.ptxrw("check", "-c", "c", "shade.o", "linked", status=1).stderr)
 
     def test_options_that_nvcc_records_only_in_the_cubin(self):
         self.assert_rewritten_as_wrap_does("k.o", "-c", "-arch=sm_86", "-ewp", "-Ofc=max")
@@ -87,6 +104,11 @@ class ByHand(Inspected):
         self.assertEqual(self.rewrite(ptxas), "")
         self.build("expected", ptxas, self.ptxrw("rewrite", "-c", "c", stdin=OLD_PTX).stdout, *flags)
         self.assertEqual(self.sass("new"), self.sass("expected"))
+
+    def test_a_contract_must_reach_a_cubin_that_is_linked_with_it(self):
+        self.build("old", support.ptxas(13), OLD_PTX, "-c")
+        errors = self.ptxrw("check", *CONTRACT, "--raise-version", "old", "old.cubin", status=1).stderr
+        self.assertRegex(errors, r"old\.cubin: error: .*\[stale-code\]")
 
     def test_options_in_the_cubin(self):
         self.assert_options_are_kept(support.ptxas(13), "-O1", "-flcm=cg", "--fmad=false")
