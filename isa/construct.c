@@ -1,5 +1,7 @@
 #include "isa/construct.h"
 
+#include <ctype.h>
+
 // clang-format off
 static const NamedGate constructs[CONSTRUCT_COUNT] = {
     [CONSTRUCT_FILE_STAMP]         = {".file with a time and a size",           {SINCE(3, 2)}},
@@ -14,6 +16,7 @@ static const NamedGate constructs[CONSTRUCT_COUNT] = {
     [CONSTRUCT_HUGE_PARAMETERS]    = {"a parameter list of over 4352 bytes",    {SINCE(8, 1), SM(70)}},
     [CONSTRUCT_FUNCTION_PARAMETER] = {"a .param of a .func",                    {SINCE(2, 0), SM(20)}},
     [CONSTRUCT_UNSIZED_PARAMETER]  = {"an array parameter with no size",        {SINCE(5, 1), SM(30)}},
+    [CONSTRUCT_OPAQUE_POINTER]     = {".ptr to a texture, sampler or surface",  {SINCE(4, 3)}},
     [CONSTRUCT_MODULE_LOCAL]       = {".reg or .local outside a function",      {WITHDRAWN(3, 0)}},
     [CONSTRUCT_INITIAL_VARIABLE]   = {"a variable's address in an initialiser", {SINCE(2, 1)}},
     [CONSTRUCT_INITIAL_FUNCTION]   = {"a function's address in an initialiser", {SINCE(2, 1), SM(20)}},
@@ -29,9 +32,11 @@ static const NamedGate pragmas[] = {
     {"enable_smem_spilling", {SINCE(8, 7), SM(75)}},
     {"frequency",            {SINCE(9, 0)}},
     /* The manual lacks these, but NVIDIA's libraries use their like. */
+    {"local_maxnreg",        {SINCE(6, 3), SM(30)}},
     {"nvopt",                {SINCE(6, 5)}},
     {"next knob",            {SINCE(6, 5)}},
     {"global knob",          {SINCE(7, 1)}},
+    {"func knob",            {SINCE(7, 1)}},
     {"set knob",             {SINCE(7, 1)}},
     {"reset knob",           {SINCE(7, 1)}},
 };
@@ -64,7 +69,7 @@ const NamedGate *pragma_gate(Text pragma) {
     for (size_t i = 0; i < COUNT_OF(pragmas); i++) {
         Text name = text_of(pragmas[i].name);
         if (text_starts_with(pragma, name) &&
-            (pragma.length == name.length || pragma.data[name.length] == ' '))
+            (pragma.length == name.length || isblank((unsigned char)pragma.data[name.length])))
             return &pragmas[i];
     }
     return NULL;

@@ -34,7 +34,7 @@ static const InstructionRule rules[] = {
     {"subc",                    "",                                     {SINCE(1, 3)}},
     {"mad",                     ".cc",                                  {SINCE(3, 0), SM(20)}},
     {"madc",                    "",                                     {SINCE(3, 0), SM(20)}},
-    {"add addc sub mad madc",   ".cc .u64|.s64",                        {SINCE(4, 3), SM(20)}},
+    {"add addc sub subc mad madc", ".cc .u64|.s64",                     {SINCE(4, 3), SM(20)}},
 
     /* Floating point */
     {"rcp sqrt rsqrt sin cos lg2 ex2", ""},
@@ -81,6 +81,8 @@ static const InstructionRule rules[] = {
 
     /* Data movement */
     {"set setp selp slct mov ld st cvt", ""},
+    {"mov",                     "",                                     {SINCE(5, 1), SM(30)},
+                                "of a return parameter's address", {FORM_RESULT, 1}},
     {"mov",                     "",                                     {SINCE(2, 1)},
                                 "of a function's address", {FORM_FUNCTION, 1}},
     {"mov",                     "",                                     {SINCE(3, 1), SM(35)},
@@ -118,7 +120,7 @@ static const InstructionRule rules[] = {
     {"st",                      ".param*",                              {SINCE(2, 0), SM(20)}},
     {"st",                      ".async",                               {SINCE(8, 1), SM(90)}},
     {"st",                      ".async .b128",                         {SINCE(9, 2), SM(90)}},
-    {"st red",                  ".async .release",                      {SINCE(8, 7), SM(100)}},
+    {"st red",                  ".async .release|.global",              {SINCE(8, 7), SM(100)}},
     {"st",                      ".bulk",                                {SINCE(8, 6), SM(100)}},
     {"st",                      ".bulk",                                {SINCE(9, 0), SM(100)},
                                 "with a 32-bit size", {FORM_BITS, 1, 32}},
@@ -205,6 +207,8 @@ static const InstructionRule rules[] = {
     {"tld4",                    ".a2d|.cube|.acube",                    {SINCE(4, 3), SM(30)}},
     {"tex tld4 txq suld suq",   "",                                     {SINCE(3, 1), SM(20)},
                                 "with a handle in a register", {FORM_HANDLE, 1}},
+    {"tex tld4",                "",                                     {SINCE(4, 3), SM(20)},
+                                "with a sampler and a handle in a register", {FORM_SAMPLED_HANDLE, 1}},
     {"txq suq",                 ".channel_data_type|.channel_order",    {SINCE(2, 1)}},
     {"txq suq",                 ".array_size",                          {SINCE(4, 1)}},
     {"txq",                     ".num_mipmap_levels",                   {SINCE(4, 1), SM(20)}},
@@ -333,9 +337,9 @@ static const InstructionRule rules[] = {
     {"tcgen05",                 ".block16|.block32",                    {SINCE(8, 8), ONLY(DATA_CENTRE)}},
     {"tcgen05",                 ".block_scale !.scale_vec::*",          {SINCE(8, 8), DISPUTED},
                                 "without .scale_vec"},
-    {"tcgen05",                 ".mma !.sp|.ws|.block_scale",           {SINCE(8, 6), ONLY(SM_100F)},
+    {"tcgen05",                 ".mma !.sp|.ws|.block_scale|.kind::i8", {SINCE(8, 6), ONLY(SM_100F)},
                                 "with scale-input-d", {FORM_SCALAR, 5}},
-    {"tcgen05",                 ".mma .sp !.ws|.block_scale",           {SINCE(8, 6), ONLY(SM_100F)},
+    {"tcgen05",                 ".mma .sp !.ws|.block_scale|.kind::i8", {SINCE(8, 6), ONLY(SM_100F)},
                                 "with scale-input-d", {FORM_SCALAR, 6}},
 
     /* Video and the rest */

@@ -7,16 +7,18 @@
 /* For the few features that show in the operands alone. Operands count from 0. */
 typedef enum {
     FORM_ANY,
-    FORM_PRESENT,  /* the operand is there */
-    FORM_SCALAR,   /* likewise, but vectors are not counted */
-    FORM_SINK,     /* it is _ */
-    FORM_PAIR,     /* it is a|p */
-    FORM_BITS,     /* it is a register of `value` bits */
-    FORM_AT_LEAST, /* it is a constant of `value` or more */
-    FORM_HANDLE,   /* it is an address that starts with a register */
-    FORM_OPAQUE,   /* it names a texture, a sampler or a surface */
-    FORM_FUNCTION, /* it names a .func */
-    FORM_KERNEL,   /* it names an .entry */
+    FORM_PRESENT,        /* the operand is there */
+    FORM_SCALAR,         /* likewise, but vectors are not counted */
+    FORM_SINK,           /* it is _ */
+    FORM_PAIR,           /* it is a|p */
+    FORM_BITS,           /* it is a register of `value` bits */
+    FORM_AT_LEAST,       /* it is a constant of `value` or more */
+    FORM_HANDLE,         /* it is an address that starts with a register */
+    FORM_SAMPLED_HANDLE, /* it is [texture, sampler, coordinates], with either in a register */
+    FORM_RESULT,         /* it names a .param result of the function */
+    FORM_OPAQUE,         /* it names a texture, a sampler or a surface */
+    FORM_FUNCTION,       /* it names a .func */
+    FORM_KERNEL,         /* it names an .entry */
 } FormKind;
 
 typedef struct {

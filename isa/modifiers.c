@@ -69,22 +69,31 @@ static bool is_type(Text word) {
     return false;
 }
 
+typedef enum { GROUP_OTHER, GROUP_SPACE, GROUP_TYPE, GROUP_COUNT } Group;
+
+static Group group_of(Text word) {
+    if (text_is(word, ".global") || text_starts_with(word, TEXT(".shared")))
+        return GROUP_SPACE;
+    return is_type(word) ? GROUP_TYPE : GROUP_OTHER;
+}
+
 bool modifiers_read(Text suffix, Modifiers *modifiers) {
-    char types[sizeof modifiers->text];
-    size_t types_length = 0;
-    if (suffix.length >= sizeof types)
+    char words[GROUP_COUNT][sizeof modifiers->text];
+    size_t lengths[GROUP_COUNT] = {0};
+    if (suffix.length >= sizeof modifiers->text)
         return false;
-    modifiers->length = 0;
     while (suffix.length) {
         Text word = first_word(suffix);
-        bool type = is_type(word);
-        size_t *length = type ? &types_length : &modifiers->length;
-        memcpy((type ? types : modifiers->text) + *length, word.data, word.length);
-        *length += word.length;
+        Group group = group_of(word);
+        memcpy(words[group] + lengths[group], word.data, word.length);
+        lengths[group] += word.length;
         suffix = text_after(suffix, word.length);
     }
-    memcpy(modifiers->text + modifiers->length, types, types_length);
-    modifiers->length += types_length;
+    modifiers->length = 0;
+    for (Group group = 0; group < GROUP_COUNT; group++) {
+        memcpy(modifiers->text + modifiers->length, words[group], lengths[group]);
+        modifiers->length += lengths[group];
+    }
     /* A last dot lets every word end alike. */
     modifiers->text[modifiers->length] = '.';
     return true;

@@ -14,7 +14,8 @@
 
 #include "base/vector.h"
 
-/* ptxas takes modifiers in almost any order, so the types are moved to the end, in their own order. */
+/* ptxas takes modifiers in almost any order, so .global and .shared, and then the types, are moved to the
+ * end, each in their own order. */
 typedef struct {
     char text[256];
     size_t length;

@@ -131,11 +131,14 @@ static void scan_initializer(FeatureScan *scan, const Operand *initializer) {
     }
 }
 
+static bool is_opaque_type(NameId type) {
+    return type == DIRECTIVE_TEXREF || type == DIRECTIVE_SAMPLERREF || type == DIRECTIVE_SURFREF;
+}
+
 static void scan_module_variables(FeatureScan *scan, const Statement *statement) {
     if (statement->name == DIRECTIVE_REG || statement->name == DIRECTIVE_LOCAL)
         use_construct(scan, CONSTRUCT_MODULE_LOCAL, statement->span);
-    NameId type = declaration_read(statement).type;
-    if (type == DIRECTIVE_TEXREF || type == DIRECTIVE_SAMPLERREF || type == DIRECTIVE_SURFREF)
+    if (is_opaque_type(declaration_read(statement).type))
         for_each_operand (operand, statement)
             if (operand->kind == OPERAND_NAME)
                 scan->is_opaque[operand->value] = true;
@@ -182,11 +185,25 @@ static void scan_kernel(FeatureScan *scan, const Function *kernel) {
                       kernel->name_span);
 }
 
+static void scan_pointer(FeatureScan *scan, const Statement *parameter) {
+    bool is_pointer = false;
+    for_each_operand (operand, parameter) {
+        if (operand->kind != OPERAND_QUALIFIER)
+            continue;
+        if (is_pointer && is_opaque_type(operand->value))
+            use_construct(scan, CONSTRUCT_OPAQUE_POINTER, operand->span);
+        is_pointer |= operand->value == DIRECTIVE_PTR;
+    }
+}
+
 static void scan_parameters(FeatureScan *scan, const Function *function, const StatementList *parameters) {
     for_each_statement (parameter, parameters) {
         if (parameter->kind != STATEMENT_DECLARATION)
             continue;
-        scan_qualifiers(scan, parameter);
+        /* ptxas lets this type through in a prototype. */
+        if (function->kind != FUNCTION_PROTOTYPE || declaration_read(parameter).type != DIRECTIVE_B128)
+            scan_qualifiers(scan, parameter);
+        scan_pointer(scan, parameter);
         if (function->kind == FUNCTION_KERNEL || parameter->name != DIRECTIVE_PARAM)
             continue;
         use_construct(scan, CONSTRUCT_FUNCTION_PARAMETER, parameter->span);

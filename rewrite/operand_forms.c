@@ -42,6 +42,19 @@ static bool names_object_of_module(BodyPlace *place, const Operand *operand, For
     return named && !place_declaration(place, operand);
 }
 
+static bool is_sampled_handle(BodyPlace *place, const Operand *operand) {
+    return operand->kind == OPERAND_ADDRESS && operand->value >= 3 && operand_is_identifier(operand + 1) &&
+           operand_is_identifier(operand + 2) &&
+           (register_bits(place, operand + 1) || register_bits(place, operand + 2));
+}
+
+static bool names_result(BodyPlace *place, const Operand *operand) {
+    const StatementList *results = &place->function->results;
+    const Statement *declaration = results->count ? place_declaration(place, operand) : NULL;
+    return declaration && declaration >= results->items && declaration < results->items + results->count &&
+           declaration->name == DIRECTIVE_PARAM;
+}
+
 bool place_has_form(BodyPlace *place, OperandForm form) {
     const Module *module = place->scan->module;
     const Operand *operand = statement_operand(place->statement, form.operand);
@@ -64,6 +77,10 @@ bool place_has_form(BodyPlace *place, OperandForm form) {
         return operand_integer(module, operand, &value) && value >= form.value;
     case FORM_HANDLE:
         return operand->kind == OPERAND_ADDRESS && operand->value && register_bits(place, operand + 1);
+    case FORM_SAMPLED_HANDLE:
+        return is_sampled_handle(place, operand);
+    case FORM_RESULT:
+        return names_result(place, operand);
     case FORM_OPAQUE:
     case FORM_FUNCTION:
     case FORM_KERNEL:

@@ -19,6 +19,7 @@ NOBODY = 65534
 IN_PLACE = ("rewrite", "--in-place", "lib")
 MIRRORED = ("rewrite", "lib", "-o", "out/deep")
 plain_build_only = unittest.skipIf(support.SANITIZED, "a sanitizer's build cannot be given this fault")
+without_coverage = unittest.skipIf(support.PTXRW.parent.name == "coverage", "gcov crashes if an allocation fails")
 
 
 class Streams(LibraryTest):
@@ -256,6 +257,7 @@ class Injected(LibraryTest):
                 self.ptxrw(*IN_PLACE)
                 self.assert_rewritten("lib", self.modules)
 
+    @without_coverage
     def test_every_allocation_may_fail(self):
         self.write("app.contract", ".entry k* .reqntid 64\n.func unused .abi_preserve 4\n")
         single = ("rewrite", "lib/part0/m000.ptx", "-o", "out")
@@ -279,9 +281,10 @@ class Injected(LibraryTest):
             self.assertGreater(count, 5)
             self.command("rm", "-rf", "out")
 
+    @without_coverage
     def test_the_library_returns_a_failed_allocation(self):
         source, library = support.ROOT / "examples/embed.c", support.PTXRW.with_name("libptxrw.a")
-        self.command("cc", f"-I{support.ROOT}/include", source, library, "-lgcov")
+        self.command("cc", f"-I{support.ROOT}/include", source, library)
         expected, refused = self.command("./a.out").stdout, 0
         for count in itertools.count(1):
             result = self.with_fault(f"allocate {count} errors {errno.ENOMEM}", program="./a.out", status=None)
