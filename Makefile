@@ -8,7 +8,7 @@ VARIANT ?=
 BUILD ?= build$(if $(VARIANT),/$(VARIANT))
 
 LIBRARY_FOLDERS := base isa tree lexer parser contract link rewrite emit api
-PROGRAM_FOLDERS := binary system toolchain driver cli
+PROGRAM_FOLDERS := binary system toolchain driver cli cli/wrap
 
 variant_ := -O2 -g -flto=auto
 variant_debug := -O0 -g

@@ -60,44 +60,6 @@ void ptxrw_options_free(ptxrw_options *options) {
     free(options);
 }
 
-static const char *apply_warning_flag(Arena *arena, RewriteOptions *options, const char *flag) {
-    return policy_apply_flag(arena, &options->policy, flag);
-}
-
-static const struct {
-    const char *name;
-    size_t field;
-} switches[] = {
-    {"--raise-version", offsetof(RewriteOptions, raise_version)},
-    {"--whole-program", offsetof(RewriteOptions, whole_program)},
-    {"--fold-clusters", offsetof(RewriteOptions, fold_clusters)},
-    {"--strip-debug", offsetof(RewriteOptions, strip_debug)},
-    {"--remarks", offsetof(RewriteOptions, policy.remarks)},
-};
-
-static const struct {
-    const char *prefix;
-    const char *(*apply)(Arena *arena, RewriteOptions *options, const char *value);
-} settings[] = {
-    {"--passes=", options_set_passes},
-    {"--set-version=", options_set_version},
-    {"--set-target=", options_set_target},
-    {"-W", apply_warning_flag},
-};
-
-/* NULL, or what is wrong with it. */
-static const char *apply_option(Arena *arena, RewriteOptions *options, const char *option) {
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        if (!strcmp(option, switches[i].name)) {
-            *(bool *)((char *)options + switches[i].field) = true;
-            return NULL;
-        }
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        if (text_starts_with(text_of(option), text_of(settings[i].prefix)))
-            return settings[i].apply(arena, options, option + strlen(settings[i].prefix));
-    return arena_format(arena, "the library has no option '%s'; ptxrw.h lists those it has", option);
-}
-
 /* One call that changes the options. */
 typedef struct Update {
     void (*make)(const struct Update *update, Diagnostics *diagnostics);
@@ -108,7 +70,7 @@ typedef struct Update {
 
 static void set_option(const Update *update, Diagnostics *diagnostics) {
     ptxrw_options *options = update->options;
-    const char *fault = apply_option(&options->arena, &options->rewrite, update->name);
+    const char *fault = options_set(&options->arena, &options->rewrite, update->name);
     if (!fault)
         fault = options_conflict(&options->rewrite);
     if (fault)

@@ -8,7 +8,7 @@ static const struct {
 } pass_names[] = {
     {"contract", PASS_CONTRACT},
     {"fold", PASS_FOLD},
-    {"simplify", PASS_SIMPLIFY | PASS_FOLD},
+    {"simplify", PASS_SIMPLIFY},
 };
 
 static const char *add_pass(Arena *arena, unsigned *passes, Text name) {
@@ -25,7 +25,7 @@ static const char *add_pass(Arena *arena, unsigned *passes, Text name) {
                                         : "; the passes are contract, fold and simplify");
 }
 
-const char *options_set_passes(Arena *arena, RewriteOptions *options, const char *list) {
+static const char *set_passes(Arena *arena, RewriteOptions *options, const char *list) {
     static const char separators[] = ", ";
     unsigned passes = 0;
     while (*(list += strspn(list, separators))) {
@@ -39,7 +39,7 @@ const char *options_set_passes(Arena *arena, RewriteOptions *options, const char
     return NULL;
 }
 
-const char *options_set_version(Arena *arena, RewriteOptions *options, const char *version) {
+static const char *set_version(Arena *arena, RewriteOptions *options, const char *version) {
     bool lowest = !strcmp(version, "min");
     Version parsed = 0;
     if (!lowest && !(version_parse(text_of(version), &parsed) && version_may_exist(parsed)))
@@ -50,12 +50,49 @@ const char *options_set_version(Arena *arena, RewriteOptions *options, const cha
     return NULL;
 }
 
-const char *options_set_target(Arena *arena, RewriteOptions *options, const char *target) {
+static const char *set_target(Arena *arena, RewriteOptions *options, const char *target) {
     Target parsed;
     if (!target_parse(text_of(target), &parsed) || !target_may_exist(parsed))
         return arena_format(arena, "'%s' is not a target; give one of %s", target, known_targets_text(arena));
     options->set_target = parsed;
     return NULL;
+}
+
+static const char *apply_warning_flag(Arena *arena, RewriteOptions *options, const char *flag) {
+    return policy_apply_flag(arena, &options->policy, flag);
+}
+
+static const struct {
+    const char *name;
+    size_t field;
+} switches[] = {
+    {"--raise-version", offsetof(RewriteOptions, raise_version)},
+    {"--whole-program", offsetof(RewriteOptions, whole_program)},
+    {"--fold-clusters", offsetof(RewriteOptions, fold_clusters)},
+    {"--strip-debug", offsetof(RewriteOptions, strip_debug)},
+    {"--remarks", offsetof(RewriteOptions, policy.remarks)},
+};
+
+static const struct {
+    const char *prefix;
+    const char *(*apply)(Arena *arena, RewriteOptions *options, const char *value);
+} settings[] = {
+    {"--passes=", set_passes},
+    {"--set-version=", set_version},
+    {"--set-target=", set_target},
+    {"-W", apply_warning_flag},
+};
+
+const char *options_set(Arena *arena, RewriteOptions *options, const char *option) {
+    for (size_t i = 0; i < COUNT_OF(switches); i++)
+        if (!strcmp(option, switches[i].name)) {
+            *(bool *)((char *)options + switches[i].field) = true;
+            return NULL;
+        }
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (text_starts_with(text_of(option), text_of(settings[i].prefix)))
+            return settings[i].apply(arena, options, option + strlen(settings[i].prefix));
+    return arena_format(arena, "the library has no option '%s'; ptxrw.h lists those it has", option);
 }
 
 const char *options_conflict(const RewriteOptions *options) {

@@ -20,10 +20,8 @@ Rewrite *pipeline_run_alone(Arena *arena, const char *name, Text bytes, const Re
 /* The rewritten module, followed by a NUL. */
 Text pipeline_text(Arena *arena, const Module *module);
 
-/* Each takes the value of the option of its name, and returns NULL or what is wrong with it. */
-const char *options_set_passes(Arena *arena, RewriteOptions *options, const char *list);
-const char *options_set_version(Arena *arena, RewriteOptions *options, const char *version);
-const char *options_set_target(Arena *arena, RewriteOptions *options, const char *target);
+/* One option of the passes and checks, as one word: "--passes=fold", "-Werror". NULL, or what is wrong. */
+const char *options_set(Arena *arena, RewriteOptions *options, const char *option);
 /* NULL, or which options cannot stand together. */
 const char *options_conflict(const RewriteOptions *options);
 

@@ -8,11 +8,7 @@ Source *source_new(Arena *arena, const char *name, Text bytes) {
     while (text.length && !text.data[text.length - 1])
         text.length--;
     Source *source = ARENA_NEW(arena, Source);
-    *source = (Source){.name = name,
-                       .text = text.data,
-                       .size = (uint32_t)text.length,
-                       .trimmed = text.length != bytes.length,
-                       .arena = arena};
+    *source = (Source){.name = name, .text = text.data, .size = (uint32_t)text.length, .arena = arena};
     return source;
 }
 

@@ -16,7 +16,6 @@ typedef struct {
     const char *name;
     const char *text; /* text[size] is a NUL */
     uint32_t size;
-    bool trimmed; /* a byte-order mark or trailing NULs were dropped */
     Arena *arena;
     VECTOR(LineMark) marks; /* built as far as a location was asked for */
 } Source;

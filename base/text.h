@@ -2,6 +2,7 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -42,6 +43,26 @@ static inline bool text_equals(Text a, Text b) {
 
 static inline bool text_is(Text text, const char *string) {
     return text_equals(text, text_of(string));
+}
+
+/* Drops the prefix if the text has it, and says whether it did. */
+static inline bool text_take(Text *text, Text prefix) {
+    bool found = text_starts_with(*text, prefix);
+    *text = text_after(*text, found ? prefix.length : 0);
+    return found;
+}
+
+static inline Text text_trimmed(Text text) {
+    while (text.length && isspace((unsigned char)text.data[0]))
+        text = text_after(text, 1);
+    while (text.length && isspace((unsigned char)text.data[text.length - 1]))
+        text.length--;
+    return text;
+}
+
+/* NULL if the string lacks the prefix. */
+static inline const char *after_prefix(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) ? NULL : string + strlen(prefix);
 }
 
 #endif

@@ -16,6 +16,13 @@ void *vector_grow(Arena *arena, void *items, size_t *capacity, size_t needed, si
     return items;
 }
 
+bool strings_have(const Strings *strings, const char *wanted) {
+    for_each_item (string, strings)
+        if (!strcmp(*string, wanted))
+            return true;
+    return false;
+}
+
 void buffer_append(Arena *arena, Buffer *buffer, Text text) {
     if (!text.length)
         return;

@@ -31,6 +31,10 @@ void *vector_grow(Arena *arena, void *items, size_t *capacity, size_t needed, si
     for (__typeof__(*(vector)->items) *item = (vector)->items;                                               \
          item && item < (vector)->items + (vector)->count; item++)
 
+typedef VECTOR(const char *) Strings;
+
+bool strings_have(const Strings *strings, const char *wanted);
+
 /* Text under construction. */
 typedef VECTOR(char) Buffer;
 

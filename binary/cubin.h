@@ -19,7 +19,7 @@ typedef struct {
     Text compatibility; /* .nv.compat */
 } Cubin;
 
-/* Returns NULL, or what is wrong. For one thread at a time. */
+/* Returns NULL, or what is wrong. */
 const char *cubin_inspect(Arena *arena, Text bytes, Cubin *cubin);
 
 /* The release that "13.0.88" starts with, or 0. */

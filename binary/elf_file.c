@@ -3,9 +3,15 @@
 #include "binary/bytes.h"
 
 #include <gelf.h>
+#include <pthread.h>
+
+static void start_libelf(void) {
+    elf_version(EV_CURRENT);
+}
 
 struct Elf *elf_open_bytes(Text bytes) {
-    elf_version(EV_CURRENT);
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
+    pthread_once(&started, start_libelf);
     return elf_memory((char *)bytes.data, bytes.length); /* which only reads them */
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     VECTOR(ElfSection) sections;
 } ElfFile;
 
-/* Returns NULL, or what is wrong. For one thread at a time, as libelf is. */
+/* Returns NULL, or what is wrong. */
 const char *elf_file_read(Arena *arena, Text bytes, ElfFile *file);
 /* The contents of the first section of that name; empty if there is none. */
 Text elf_file_section(const ElfFile *file, const char *name);

@@ -13,4 +13,5 @@ const Command command_check = {
                    "no PTX. Several inputs are checked as if they were linked together.\n",
     .example = "ptxrw check -c app.contract -Werror kernels/\n",
     .run = run,
+    .sums_up = true,
 };

@@ -16,4 +16,5 @@ const Command command_fmt = {
                    "need -o DIR, --in-place or --diff.\n",
     .example = "ptxrw fmt --in-place kernels/\n",
     .run = run,
+    .sums_up = true,
 };

@@ -17,4 +17,5 @@ const Command command_rewrite = {
     .example = "ptxrw rewrite -c app.contract --raise-version k.ptx -o k.new.ptx\n"
                "ptxrw rewrite -c app.contract kernels/ -o rewritten/\n",
     .run = run,
+    .sums_up = true,
 };

@@ -112,4 +112,5 @@ const Command command_tune = {
                    "are kept, and the evidence is in comments. This measures spills, not time.\n",
     .example = "ptxrw tune --whole-program kernels/ -o app.contract\n",
     .run = run,
+    .passes_on = true,
 };

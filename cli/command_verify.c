@@ -1,4 +1,5 @@
 #include "cli/assembler_options.h"
+#include "cli/baseline.h"
 #include "cli/listing.h"
 #include "cli/session.h"
 #include "cli/verify_report.h"
@@ -110,4 +111,6 @@ const Command command_verify = {
                    "are listed. ptxas is found by --ptxas, $PTXAS, PATH, then $CUDA_HOME.\n",
     .example = "ptxrw verify -c app.contract kernels/ --compare --junit report.xml\n",
     .run = run,
+    .passes_on = true,
+    .sums_up = true,
 };

@@ -1,5 +1,5 @@
 #include "cli/session.h"
-#include "cli/wrap.h"
+#include "cli/wrap/wrap.h"
 #include "toolchain/locate.h"
 
 #include <limits.h>
@@ -70,4 +70,5 @@ const Command command_wrap = {
                    "is an error. Otherwise the exit status is the command's.\n",
     .example = "ptxrw wrap -c app.contract --raise-version nvcc -arch=sm_90 -c kernels.cu\n",
     .run = run,
+    .runs_operands = true,
 };

@@ -8,22 +8,11 @@
 #include <errno.h>
 #include <unistd.h>
 
-static bool lists(const Strings *paths, const char *path) {
-    for_each_item (listed, paths)
-        if (!strcmp(*listed, path))
-            return true;
-    return false;
-}
-
 static bool lists_file(const Strings *paths, const char *path) {
     for_each_item (listed, paths)
         if (paths_are_same_file(path, *listed + (**listed == '@')))
             return true;
     return false;
-}
-
-static bool goes_to_standard_output(const char *path) {
-    return path && path_is_standard_output(path);
 }
 
 /* What the command itself prints there, or NULL. */
@@ -36,8 +25,8 @@ static const char *standard_output_use(const Invocation *invocation) {
 }
 
 static void check_streams(Invocation *invocation) {
-    bool json = goes_to_standard_output(invocation->json);
-    bool junit = goes_to_standard_output(invocation->junit);
+    bool json = path_is_standard_output(invocation->json);
+    bool junit = path_is_standard_output(invocation->junit);
     const char *use = standard_output_use(invocation);
     if (json && junit)
         usage_error(invocation,
@@ -47,8 +36,8 @@ static void check_streams(Invocation *invocation) {
                     json ? "--json" : "--junit", use);
 
     const Strings *operands = &invocation->operands;
-    if (lists(&invocation->contracts, "-") &&
-        (!operands->count || lists(operands, "-") || lists(operands, "@-")))
+    if (strings_have(&invocation->contracts, "-") &&
+        (!operands->count || strings_have(operands, "-") || strings_have(operands, "@-")))
         usage_error(invocation,
                     "the contract and the input would both come from standard input; name a file");
 }
@@ -63,7 +52,7 @@ static void check_writable(Invocation *invocation, const char *path) {
     struct stat status;
     bool exists = stat(path, &status) == 0;
     const char *real = staging_resolve(invocation->arena, path);
-    const char *folder = arena_format(invocation->arena, "%.*s.", (int)(path_last_part(real) - real), real);
+    const char *folder = arena_format(invocation->arena, "%.*s.", (int)(basename(real) - real), real);
     int error = exists && S_ISDIR(status.st_mode) ? EISDIR : 0;
     if ((!exists || S_ISREG(status.st_mode)) && access(folder, W_OK) != 0)
         error = errno;

@@ -6,14 +6,14 @@ static bool has_dimensions(Directive directive) {
            directive == DIRECTIVE_REQNCTAPERCLUSTER;
 }
 
-static json_t *describe_value(const Setting *setting, size_t index) {
+static json_t *describe_value(const ListedSetting *setting, size_t index) {
     if (index >= setting->values.count)
         return index ? json_integer(1) : json_null();
     uint64_t value = setting->values.items[index];
     return value <= INT64_MAX ? json_integer((json_int_t)value) : json_real((double)value);
 }
 
-static json_t *describe_setting(const Setting *setting) {
+static json_t *describe_setting(const ListedSetting *setting) {
     if (directive_shape(setting->directive) == SHAPE_FLAG)
         return json_true();
     if (!has_dimensions(setting->directive))

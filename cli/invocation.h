@@ -15,7 +15,7 @@ typedef struct {
     size_t diagnostics_shown;
     Strings arguments; /* all that followed the command's name */
     Strings operands;  /* inputs; for wrap, the command to run */
-    Strings passed_on; /* what follows "--" for verify and tune */
+    Strings passed_on; /* if the command passes any on */
 
     RewriteOptions rewrite;
     Strings contracts;
@@ -49,6 +49,9 @@ struct Command {
     const char *description;
     const char *example;
     Status (*run)(Invocation *invocation);
+    bool runs_operands; /* they are a command, whose options are its own */
+    bool passes_on;     /* what follows "--" is for ptxas */
+    bool sums_up;       /* a batch ends with a summary */
 };
 
 /* Each is defined in cli/command_NAME.c. */

@@ -2,7 +2,7 @@
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/session.h"
-#include "cli/stand_in.h"
+#include "cli/wrap/stand_in.h"
 #include "driver/transaction.h"
 #include "system/file.h"
 

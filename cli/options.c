@@ -2,13 +2,14 @@
 
 #include "system/parallel.h"
 
+#include <limits.h>
 #include <stddef.h>
 #include <stdlib.h>
 
 enum {
     MAX_JOBS = 4096,
     REWRITING = COMMAND_REWRITE | COMMAND_CHECK | COMMAND_VERIFY | COMMAND_WRAP,
-    EVERY_COMMAND = REWRITING | COMMAND_FMT | COMMAND_INFO | COMMAND_TUNE | COMMAND_EXTRACT,
+    EVERY_COMMAND = INT_MAX,
 };
 
 static void *field_of(Invocation *invocation, const Option *option) {
@@ -32,20 +33,12 @@ static const char *add_text(Invocation *invocation, const Option *option, const 
     return NULL;
 }
 
-static const char *set_passes(Invocation *invocation, const Option *option, const char *value) {
-    return options_set_passes(invocation->arena, field_of(invocation, option), value);
-}
-
-static const char *set_version(Invocation *invocation, const Option *option, const char *value) {
-    return options_set_version(invocation->arena, field_of(invocation, option), value);
-}
-
-static const char *set_target(Invocation *invocation, const Option *option, const char *value) {
-    return options_set_target(invocation->arena, field_of(invocation, option), value);
-}
-
-static const char *set_warning(Invocation *invocation, const Option *option, const char *value) {
-    return policy_apply_flag(invocation->arena, field_of(invocation, option), value);
+/* What the library takes too. */
+static const char *set_in_library(Invocation *invocation, const Option *option, const char *value) {
+    const char *word =
+        arena_format(invocation->arena, "%s%s%s", option_spelling(invocation->arena, option),
+                     option->name && option->argument ? "=" : "", option->argument ? value : "");
+    return options_set(invocation->arena, &invocation->rewrite, word);
 }
 
 static const char *set_jobs(Invocation *invocation, const Option *option, const char *value) {
@@ -58,6 +51,7 @@ static const char *set_jobs(Invocation *invocation, const Option *option, const 
 
 #define BY(apply, field) apply, offsetof(Invocation, field)
 #define FLAG(field) BY(set_flag, field)
+#define LIBRARY set_in_library, 0
 #define VALUE(field) BY(set_text, field)
 
 /* In the order of the help. A name may have a row for each meaning, if no command takes two of them. */
@@ -75,16 +69,15 @@ const Option options[] = {
 
     {"contract", 'c', "FILE", REWRITING | COMMAND_TUNE, "apply these rules; may be repeated",
      BY(add_text, contracts)},
-    {"passes", 0, "LIST", REWRITING, "any of contract,fold,simplify (default: all)", BY(set_passes, rewrite)},
+    {"passes", 0, "LIST", REWRITING, "any of contract,fold,simplify (default: all)", LIBRARY},
     {"raise-version", 0, NULL, REWRITING | COMMAND_TUNE,
-     "raise .version to 9.0 where a new directive needs it", FLAG(rewrite.raise_version)},
+     "raise .version to 9.0 where a new directive needs it", LIBRARY},
     {"whole-program", 0, NULL, REWRITING | COMMAND_TUNE, "assume that nothing outside the inputs calls them",
-     FLAG(rewrite.whole_program)},
-    {"fold-clusters", 0, NULL, REWRITING, "fold cluster sizes too", FLAG(rewrite.fold_clusters)},
-    {"set-version", 0, "X.Y|min", REWRITING, "set .version; min is the lowest that will do",
-     BY(set_version, rewrite)},
-    {"set-target", 0, "sm_NN", REWRITING, "set .target", BY(set_target, rewrite)},
-    {"strip-debug", 0, NULL, REWRITING, "remove debug information", FLAG(rewrite.strip_debug)},
+     LIBRARY},
+    {"fold-clusters", 0, NULL, REWRITING, "fold cluster sizes too", LIBRARY},
+    {"set-version", 0, "X.Y|min", REWRITING, "set .version; min is the lowest that will do", LIBRARY},
+    {"set-target", 0, "sm_NN", REWRITING, "set .target", LIBRARY},
+    {"strip-debug", 0, NULL, REWRITING, "remove debug information", LIBRARY},
 
     {"drop-stale", 0, NULL, COMMAND_REWRITE | COMMAND_CHECK, "in a binary, drop the cubins of rewritten PTX",
      FLAG(drop_stale)},
@@ -97,15 +90,14 @@ const Option options[] = {
     {"link", 0, NULL, COMMAND_VERIFY, "link the modules with nvlink too", FLAG(link)},
     {"timeout", 0, "SECONDS", COMMAND_VERIFY, "fail a module on which ptxas takes longer", VALUE(timeout)},
     {"compare", 0, NULL, COMMAND_VERIFY, "show registers and spills before and after", FLAG(compare)},
-    {"max-registers", 0, "N", COMMAND_VERIFY, "fail a kernel that uses more registers", VALUE(max_registers)},
+    {"max-registers", 0, "N", COMMAND_VERIFY, "fail a function that uses more registers",
+     VALUE(max_registers)},
     {"max-spill", 0, "BYTES", COMMAND_VERIFY, "fail a function that spills more", VALUE(max_spill)},
     {"baseline", 0, "FILE", COMMAND_VERIFY, "fail what is worse than in this --json report", VALUE(baseline)},
     {"shard", 0, "K/N", COMMAND_VERIFY, "take the K-th of N even shares, from 1", VALUE(shard)},
 
-    {"remarks", 0, NULL, REWRITING, "say what was changed, and why a read was left alone",
-     FLAG(rewrite.policy.remarks)},
-    {NULL, 'W', "FLAG", REWRITING, "NAME, no-NAME, error, error=NAME or no-error=NAME",
-     BY(set_warning, rewrite.policy)},
+    {"remarks", 0, NULL, REWRITING, "say what was changed, and why a read was left alone", LIBRARY},
+    {NULL, 'W', "FLAG", REWRITING, "NAME, no-NAME, error, error=NAME or no-error=NAME", LIBRARY},
     {"json", 0, "FILE", REWRITING | COMMAND_INFO, "write a JSON report; - is standard output", VALUE(json)},
     {"junit", 0, "FILE", REWRITING, "write a JUnit report; - is standard output", VALUE(junit)},
     {NULL, 'j', "N", REWRITING | COMMAND_FMT | COMMAND_INFO | COMMAND_TUNE,

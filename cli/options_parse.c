@@ -20,9 +20,7 @@ static bool takes(const Invocation *invocation, const Option *option) {
 static Grammar grammar_of(const Invocation *invocation) {
     Arena *arena = invocation->arena;
     Grammar grammar = {0};
-    /* What follows the name of a wrapped program is that program's. */
-    buffer_append(arena, &grammar.letters,
-                  invocation->command->bit == COMMAND_WRAP ? TEXT("+:") : TEXT("-:"));
+    buffer_append(arena, &grammar.letters, invocation->command->runs_operands ? TEXT("+:") : TEXT("-:"));
     VECTOR_RESERVE(arena, &grammar.names, option_count + 1);
     for (size_t i = 0; i < option_count; i++) {
         const Option *option = &options[i];
@@ -145,8 +143,7 @@ Parsed options_parse(Invocation *invocation, int count, char **arguments) {
         if (invocation->help)
             return PARSED_HELP;
     }
-    bool passes_on = invocation->command->bit & (COMMAND_VERIFY | COMMAND_TUNE);
-    Strings *rest = passes_on ? &invocation->passed_on : &invocation->operands;
+    Strings *rest = invocation->command->passes_on ? &invocation->passed_on : &invocation->operands;
     for (int i = optind; i < count; i++)
         VECTOR_PUSH(arena, rest, arguments[i]);
     return refuse_conflicts(invocation) ? PARSED_WRONG : PARSED_RUN;

@@ -4,12 +4,8 @@
 #include "driver/transaction.h"
 #include "system/file.h"
 
-static bool is_stdout(const char *path) {
-    return path && path_is_standard_output(path);
-}
-
 bool reports_use_stdout(const Invocation *invocation) {
-    return is_stdout(invocation->json) || is_stdout(invocation->junit);
+    return path_is_standard_output(invocation->json) || path_is_standard_output(invocation->junit);
 }
 
 const char *verdict_name(Status status) {
@@ -27,7 +23,7 @@ static bool was_read(const Invocation *invocation, const Batch *batch, const cha
 }
 
 static void write_report(const Invocation *invocation, Batch *batch, const char *path, Text report) {
-    if (!is_stdout(path) && (holds_code(path) || was_read(invocation, batch, path)))
+    if (!path_is_standard_output(path) && (holds_code(path) || was_read(invocation, batch, path)))
         diagnose(batch->diagnostics, DIAGNOSTIC_USAGE, IN_FILE(path),
                  "a report would replace this file, which holds code or a contract; give the report a name "
                  "of its own, or - for standard output");

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "cli/report.h"
+#include "cli/summary.h"
 #include "contract/contract.h"
 #include "system/file.h"
 
@@ -75,53 +76,9 @@ void session_show_diagnostics(Invocation *invocation) {
     invocation->diagnostics_shown = invocation->diagnostics.listed.count;
 }
 
-typedef struct {
-    size_t modules, changed, errors, warnings;
-    RewriteCounts counts;
-} Totals;
-
-static Totals totals_of(const Batch *batch) {
-    Totals totals = {.errors = batch->diagnostics->errors, .warnings = batch->diagnostics->warnings};
-    for (size_t i = 0; i < batch->units.count; i++) {
-        const Job *job = &batch->jobs[i];
-        if (!batch_selects(batch, i))
-            continue;
-        totals.modules++;
-        totals.changed += job->changed;
-        totals.errors += job->diagnostics.errors;
-        totals.warnings += job->diagnostics.warnings;
-        totals.counts.directives_inserted += job->counts.directives_inserted;
-        totals.counts.reads_folded += job->counts.reads_folded;
-    }
-    return totals;
-}
-
-static void append_count(Arena *arena, Buffer *line, size_t count, const char *noun, const char *rest) {
-    buffer_format(arena, line, "%zu %s%s%s", count, noun, count == 1 ? "" : "s", rest);
-}
-
-static void show_summary(const Batch *batch) {
-    Arena *arena = batch->arena;
-    Totals totals = totals_of(batch);
-    Buffer line = {0};
-    buffer_append(arena, &line, TEXT("ptxrw: "));
-    append_count(arena, &line, totals.modules, "module", ", ");
-    if (batch->parse_only) {
-        buffer_format(arena, &line, "%zu reformatted, ", totals.changed);
-    } else {
-        append_count(arena, &line, totals.counts.directives_inserted, "directive", " inserted, ");
-        append_count(arena, &line, totals.counts.reads_folded, "read", " folded, ");
-    }
-    if (totals.warnings)
-        append_count(arena, &line, totals.warnings, "warning", ", ");
-    append_count(arena, &line, totals.errors, "error", batch->outcome ? "; " : "");
-    buffer_format(arena, &line, "%s\n", batch->outcome ? batch->outcome : "");
-    terminal_print(buffer_text(arena, &line));
-}
-
 static bool has_summary(const Invocation *invocation, const Batch *batch) {
-    return invocation->command->bit & (COMMAND_REWRITE | COMMAND_CHECK | COMMAND_FMT | COMMAND_VERIFY) &&
-           batch->jobs && batch->units.count && (batch->inputs.is_batch || batch->units.count > 1);
+    return invocation->command->sums_up && batch->jobs && batch->units.count &&
+           (batch->inputs.is_batch || batch->units.count > 1);
 }
 
 Status session_close_batch(Invocation *invocation, Batch *batch, const struct ReportDetails *details) {
@@ -130,7 +87,7 @@ Status session_close_batch(Invocation *invocation, Batch *batch, const struct Re
     batch_show_diagnostics(batch);
     invocation->diagnostics_shown = batch->diagnostics_shown;
     if (has_summary(invocation, batch))
-        show_summary(batch);
+        summary_show(batch);
     Status status = batch_status(batch);
     batch_release(batch);
     return status;

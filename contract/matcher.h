@@ -26,7 +26,4 @@ const Rule *matcher_winner(const Matcher *matcher, Setting setting);
 /* Lets the rules before this one have the setting, until the next matcher_select. */
 void matcher_pass_over(Matcher *matcher, const Rule *rule, Setting setting);
 
-/* Whether the driver or a runtime supplies this function to a module that does not define it. */
-bool name_is_supplied(Text name);
-
 #endif

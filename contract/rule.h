@@ -35,7 +35,7 @@ typedef struct {
     ValueKind kind;
     uint32_t length; /* of `counts` */
     uint32_t counts[3];
-} Value;
+} RuleValue;
 
 #define ANY_INDEX UINT32_MAX
 
@@ -45,7 +45,7 @@ typedef struct Rule {
     bool is_glob;
     Text signature; /* empty for any */
     uint32_t index; /* or ANY_INDEX */
-    Value values[SETTING_COUNT];
+    RuleValue values[SETTING_COUNT];
     Location location; /* of the pattern */
 
     /* Set when it joins a contract. */

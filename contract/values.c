@@ -40,7 +40,7 @@ static bool read_count(Line *line, Word word, const char *keyword, Range range, 
     return true;
 }
 
-static bool read_named_value(Line *line, Word word, Setting setting, Value *value) {
+static bool read_named_value(Line *line, Word word, Setting setting, RuleValue *value) {
     static const char *const names[] = {
         [VALUE_KEEP] = "keep", [VALUE_NONE] = "none", [VALUE_MAXNTID] = "maxntid"};
     bool is_block = setting == SETTING_REQNTID;
@@ -57,7 +57,7 @@ static bool read_named_value(Line *line, Word word, Setting setting, Value *valu
                       word_shown(line, word), suggestion_phrase(line->scratch, &suggestion));
 }
 
-bool read_setting(Line *line, Setting setting, Value *value) {
+bool read_setting(Line *line, Setting setting, RuleValue *value) {
     const char *keyword = directive_spelling(setting_directive(setting));
     Range range = ranges[setting];
     Word word = line_word(line);
@@ -87,34 +87,29 @@ bool read_index(Line *line, uint32_t *index) {
     return read_count(line, line_word(line), ".index", (Range){0, ANY_INDEX - 1, 1}, index);
 }
 
-static bool take(Text *text, const char *prefix) {
-    bool found = text_starts_with(*text, text_of(prefix));
-    *text = text_after(*text, found ? strlen(prefix) : 0);
-    return found;
-}
-
 /* b32, b8[16], b8[] or an opaque type. */
 static bool take_type(Text *text) {
-    if (!take(text, "texref") && !take(text, "samplerref") && !take(text, "surfref")) {
-        if (!take(text, "b") || !leading_digits(*text))
+    if (!text_take(text, TEXT("texref")) && !text_take(text, TEXT("samplerref")) &&
+        !text_take(text, TEXT("surfref"))) {
+        if (!text_take(text, TEXT("b")) || !leading_digits(*text))
             return false;
         *text = text_after(*text, leading_digits(*text));
     }
-    if (!take(text, "["))
+    if (!text_take(text, TEXT("[")))
         return true;
     *text = text_after(*text, leading_digits(*text));
-    return take(text, "]");
+    return text_take(text, TEXT("]"));
 }
 
 static bool take_types(Text *text) {
     while (take_type(text))
-        if (!take(text, ","))
+        if (!text_take(text, TEXT(",")))
             return true;
     return false;
 }
 
 static bool is_signature(Text text) {
-    return (take(&text, "void") || take_types(&text)) && take(&text, "(") &&
+    return (text_take(&text, TEXT("void")) || take_types(&text)) && text_take(&text, TEXT("(")) &&
            (text_is(text, ")") || (take_types(&text) && text_is(text, ")")));
 }
 

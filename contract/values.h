@@ -5,7 +5,7 @@
 #include "contract/line.h"
 #include "contract/rule.h"
 
-bool read_setting(Line *line, Setting setting, Value *value);
+bool read_setting(Line *line, Setting setting, RuleValue *value);
 bool read_index(Line *line, uint32_t *index);
 /* The result is in the line's scratch arena, spelt as function_signature spells it. */
 bool read_signature(Line *line, Text *signature);

@@ -1,7 +1,7 @@
 #include "driver/assembler.h"
 
 #include "binary/container.h"
-#include "contract/matcher.h"
+#include "isa/supplied.h"
 #include "toolchain/recorded_options.h"
 #include "tree/declaration.h"
 

@@ -127,11 +127,6 @@ static void show_progress(const Run *run, size_t done) {
         observer->progress(observer, done, run->selected);
 }
 
-static void call_finish(void *context) {
-    const Step *step = context;
-    step->run->batch->finish(step->job, step->run->batch->context);
-}
-
 static void finish(void *context, size_t index) {
     Run *run = context;
     Batch *batch = run->batch;
@@ -140,10 +135,6 @@ static void finish(void *context, size_t index) {
     if (!batch_selects(batch, index) || interrupt_pending())
         return;
     show(batch, &job->diagnostics, 0);
-    size_t shown = job->diagnostics.listed.count;
-    if (batch->finish && !arena_try(batch->arena, call_finish, &(Step){run, job}))
-        fail_for_memory(job);
-    show(batch, &job->diagnostics, shown);
     show_progress(run, ++run->finished);
 }
 
@@ -167,7 +158,8 @@ static void find_shared_names(Batch *batch, bool has_all_inputs) {
     if (batch->parse_only || batch->unlinked || !(options->whole_program || batch->wants_shared_names))
         return;
     if (has_all_inputs && batch->units.count > 1)
-        options->shared_names = shared_names_collect(batch->arena, &batch->units, batch->threads);
+        options->shared_names =
+            shared_names_collect(batch->arena, &batch->units, batch->threads, batch->diagnostics);
     options->whole_program &= has_all_inputs && (batch->units.count == 1 || options->shared_names);
 }
 

@@ -33,7 +33,6 @@ typedef struct Batch Batch;
 typedef struct Observer {
     void (*diagnostics)(const struct Observer *self, const Diagnostics *diagnostics, size_t first);
     void (*progress)(const struct Observer *self, size_t done, size_t total);
-    void *context;
 } Observer;
 
 struct Batch {
@@ -47,7 +46,7 @@ struct Batch {
     bool unlinked;           /* each module is a program of its own */
     bool wants_shared_names; /* in `options`, even without --whole-program */
     /* For each unit, or NULL for all. The others count only in the checks across modules: they are not
-     * visited, finished, shown or counted. */
+     * visited, shown or counted. */
     const bool *selected;
     const Observer *observer; /* may be NULL */
     /* What belongs to no one module: unreadable inputs, the contract, checks across modules. */
@@ -55,8 +54,6 @@ struct Batch {
     /* On any thread, for each module that parsed, whether or not it has errors. May be NULL. A failed
      * allocation in the job's arenas becomes an error of the job. */
     void (*visit)(Job *job, void *context);
-    /* For every job, in order and one at a time, after its diagnostics were shown. May be NULL. */
-    void (*finish)(Job *job, void *context);
     void *context;
     const char *outcome; /* to end the closing summary with, or NULL */
 

@@ -73,7 +73,7 @@ Destinations destinations_plan(Arena *arena, const Inputs *inputs, const char *o
     struct stat status;
     bool exists = !to_stream && stat(output, &status) == 0;
     bool in_directory =
-        !to_stream && (exists ? S_ISDIR(status.st_mode) : inputs->is_batch || !*path_last_part(output));
+        !to_stream && (exists ? S_ISDIR(status.st_mode) : inputs->is_batch || !*basename(output));
 
     if (in_place)
         plan_in_place(inputs, paths, diagnostics);

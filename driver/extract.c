@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "binary/container.h"
 #include "driver/transaction.h"
+#include "system/file.h"
 #include "system/parallel.h"
 
 typedef struct Extraction Extraction;
@@ -99,6 +100,8 @@ void extract_modules(Batch *batch, const char *directory) {
     plan(&extraction, directory);
     if (batch->diagnostics->status != STATUS_OK)
         return;
+    const char *inside = path_join(batch->arena, directory, "any");
+    transaction_sweep(batch->arena, &inside, 1);
     extraction.transaction = transaction_begin(batch->arena, batch->units.count, true);
     bool fitted = arena_try(batch->arena, stage_and_commit, &extraction);
     transaction_end(extraction.transaction);

@@ -166,15 +166,13 @@ static void add_path(Collector *collector, const char *path) {
     else if (S_ISDIR(status.st_mode) && strcmp(path, "-") != 0)
         add_directory(collector, path);
     else
-        add_file(collector, path, path_last_part(path), &status);
+        add_file(collector, path, basename(path), &status);
 }
 
 /* Space around a path is dropped, unless the file is really named so. NULL for a blank line. */
 static const char *listed_path(Arena *arena, Text line) {
     const char *exact = arena_string(arena, line);
-    Text trimmed = text_after(line, strspn(exact, " \t"));
-    while (trimmed.length && strchr(" \t", trimmed.data[trimmed.length - 1]))
-        trimmed.length--;
+    Text trimmed = text_trimmed(line);
     if (!trimmed.length)
         return NULL;
     if (trimmed.length != line.length && access(exact, F_OK) == 0)

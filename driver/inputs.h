@@ -4,8 +4,6 @@
 
 #include "base/diagnostic.h"
 
-typedef VECTOR(const char *) Strings;
-
 typedef struct {
     const char *path;     /* to open; "-" is standard input */
     const char *name;     /* to show */

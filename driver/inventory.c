@@ -15,8 +15,8 @@ static const char *copy_name(const Taker *taker, NameId name) {
     return arena_string(taker->arena, name_text(taker->module, name));
 }
 
-static Setting read_setting(const Taker *taker, const Statement *statement) {
-    Setting setting = {.directive = statement->name};
+static ListedSetting read_setting(const Taker *taker, const Statement *statement) {
+    ListedSetting setting = {.directive = statement->name};
     for_each_operand (operand, statement) {
         uint64_t value;
         if (operand_integer(taker->module, operand, &value))
@@ -88,6 +88,6 @@ Inventory *inventory_take(Arena *arena, Module *module) {
     const BlockSizeUse *uses = block_size_uses(scratch, module, symbols);
     for_each_item (symbol, &symbols->all)
         if ((*symbol)->mentions.count)
-            add_function(&taker, *symbol, uses[((*symbol)->alias_of ? (*symbol)->alias_of : *symbol)->index]);
+            add_function(&taker, *symbol, uses[(*symbol)->index]);
     return taker.inventory;
 }

@@ -8,14 +8,14 @@
 typedef struct {
     Directive directive;
     VECTOR(uint64_t) values;
-} Setting;
+} ListedSetting;
 
 /* What functions and prototypes have in common. */
 typedef struct {
     const char *name; /* of a prototype, that of the function in which it stands */
     uint32_t line;
     const char *signature;
-    VECTOR(Setting) settings; /* the one that counts, of each kind */
+    VECTOR(ListedSetting) settings; /* the one that counts, of each kind */
 } Header;
 
 typedef struct {

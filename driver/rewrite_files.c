@@ -30,7 +30,7 @@ static bool pieces_spell(const TextPieces *pieces, Text text) {
     return !text.length;
 }
 
-static TextPieces render_output(const Work *work, const Job *job) {
+static TextPieces render_output(const Work *work, Job *job) {
     Source *source = job->module->source;
     TextPieces pieces = {0};
     TextEdits edits = {0};
@@ -44,10 +44,8 @@ static TextPieces render_output(const Work *work, const Job *job) {
         pieces = emit_pieces(job->arena, source, &edits);
     }
     if (work->request->diff) {
-        Buffer diff = {0};
-        emit_diff(job->arena, &diff, source, &edits);
-        work->diffs[job->index] =
-            (Text){arena_copy(job->diagnostics.arena, diff.items, diff.count), diff.count};
+        Text diff = emit_diff(job->arena, source, &edits);
+        work->diffs[job->index] = (Text){arena_string(&job->kept, diff), diff.length};
     }
     return pieces;
 }

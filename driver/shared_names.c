@@ -14,6 +14,7 @@ typedef struct {
     VECTOR(const void *) first_seen_in; /* for each of those, as source_of gives it */
     NameTable *shared;
     size_t counted; /* units */
+    bool met_fault; /* of the system, and not of a module */
 } Census;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     Arena arena;
     const Module *module;
     const Symbols *symbols;
+    bool is_unreadable;
 } Reading;
 
 static void read_symbols(void *context) {
@@ -29,8 +31,10 @@ static void read_symbols(void *context) {
     static const DiagnosticPolicy usual;
     Diagnostics unheard = {.arena = &reading->arena, .policy = &usual};
     Text text;
-    if (!unit_load(&reading->arena, reading->unit, &text, &unheard))
+    if (!unit_load(&reading->arena, reading->unit, &text, &unheard)) {
+        reading->is_unreadable = unheard.status == STATUS_USAGE;
         return;
+    }
     Module *module = pipeline_parse(&reading->arena, reading->unit->name, text, &unheard);
     reading->module = module;
     reading->symbols = module ? symbols_collect(&reading->arena, module) : NULL;
@@ -64,19 +68,24 @@ static void count_names(void *context) {
 static void count_unit(void *context, size_t index) {
     Census *census = context;
     Reading reading = {.census = census, .unit = &census->units->items[index]};
-    if (arena_try(&reading.arena, read_symbols, &reading) && reading.symbols) {
-        pthread_mutex_lock(&census->lock);
-        arena_try(census->arena, count_names, &reading);
-        pthread_mutex_unlock(&census->lock);
-    }
+    bool was_read = arena_try(&reading.arena, read_symbols, &reading) && !reading.is_unreadable;
+    pthread_mutex_lock(&census->lock);
+    if (!was_read || (reading.symbols && !arena_try(census->arena, count_names, &reading)))
+        census->met_fault = true;
+    pthread_mutex_unlock(&census->lock);
     arena_release(&reading.arena);
 }
 
-const NameTable *shared_names_collect(Arena *arena, const Units *units, unsigned threads) {
+const NameTable *shared_names_collect(Arena *arena, const Units *units, unsigned threads,
+                                      Diagnostics *diagnostics) {
     Census census = {.units = units,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .arena = arena,
                      .shared = ARENA_NEW(arena, NameTable)};
     parallel_for(units->count, threads, count_unit, NULL, &census);
+    if (census.met_fault)
+        diagnose(
+            diagnostics, DIAGNOSTIC_SYSTEM, NOWHERE,
+            "cannot tell which functions the inputs share: one cannot be read, or ptxrw is out of memory");
     return census.counted == units->count ? census.shared : NULL;
 }

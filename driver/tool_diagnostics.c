@@ -76,26 +76,18 @@ static Origin origin_of(Reporter *reporter, uint32_t line) {
     return (Origin){line_at(source, edit->replaced.start), edit, line - lines.first};
 }
 
-static Text trimmed(Text text) {
-    while (text.length && strchr(" \t\r", text.data[0]))
-        text = text_after(text, 1);
-    while (text.length && strchr(" \t\r", text.data[text.length - 1]))
-        text.length--;
-    return text;
-}
-
 static Text line_of_edit(const TextEdit *edit, uint32_t skipped) {
     Text rest = edit->text;
     for (const char *end; (end = memchr(rest.data, '\n', rest.length)); skipped--) {
         if (!skipped)
-            return trimmed((Text){rest.data, (size_t)(end - rest.data)});
+            return text_trimmed((Text){rest.data, (size_t)(end - rest.data)});
         rest = text_after(rest, (size_t)(end - rest.data) + 1);
     }
-    return trimmed(rest);
+    return text_trimmed(rest);
 }
 
 static Location whole_line(Source *source, uint32_t line) {
-    Text text = trimmed(source_text(source, source_line(source, line)));
+    Text text = text_trimmed(source_text(source, source_line(source, line)));
     uint32_t start = (uint32_t)(text.data - source->text);
     return source_locate(source, (Span){start, start + (uint32_t)text.length});
 }
@@ -182,6 +174,10 @@ static void report_failure(Reporter *reporter, const Assembly *assembly) {
     case ASSEMBLY_UNSUPPORTED:
         note(diagnostics, report_errors(reporter, &assembly->transcript, DIAGNOSTIC_UNCHECKED), location,
              "this release cannot take the module; name another with --ptxas");
+        break;
+    case ASSEMBLY_NO_MEMORY:
+        note(diagnostics, report_errors(reporter, &assembly->transcript, DIAGNOSTIC_SYSTEM), location,
+             "allow it more memory, or run fewer jobs at once with -j");
         break;
     case ASSEMBLY_MISUSED:
         note(diagnostics, report_errors(reporter, &assembly->transcript, DIAGNOSTIC_USAGE), location,

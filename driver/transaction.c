@@ -226,7 +226,7 @@ void transaction_sweep(Arena *arena, const char *const *paths, size_t count) {
     NameTable swept = {0};
     for (size_t i = 0; i < count; i++) {
         const char *path = staging_resolve(scratch, paths[i]);
-        Text directory = {path, (size_t)(path_last_part(path) - path)};
+        Text directory = {path, (size_t)(basename(path) - path)};
         size_t known = names_count(&swept);
         if (names_intern(scratch, &swept, directory) > known)
             staging_sweep(directory.length ? arena_string(scratch, directory) : ".");

@@ -29,6 +29,9 @@ static void compare_with_input(const Assembler *assembler, Job *job, Verified *v
         Assembly before = {.outcome = ASSEMBLY_ACCEPTED, .transcript.usage = trial->usage};
         if (job->changed)
             before = assembler_run(job->arena, assembler, &input, run);
+        if (!assembly_is_verdict(before.outcome))
+            diagnose_assembly(job->arena, &before, &(ToolSubject){"ptxas", input.source, &input.edits, NULL},
+                              &job->diagnostics);
         trial->has_before = before.outcome == ASSEMBLY_ACCEPTED;
         trial->before = usage_copy(&job->kept, &before.transcript.usage);
     }
@@ -59,11 +62,8 @@ static void visit(Job *job, void *context) {
     job->changed = prepared.edits.count > 0;
     binaries_visit(verifier->binaries, job, NULL);
     Verified *verified = job->result = ARENA_NEW(&job->kept, Verified);
-    if (verifier->settings.wants_diff) {
-        Buffer diff = {0};
-        emit_diff(&job->kept, &diff, prepared.source, &prepared.edits);
-        verified->diff = buffer_text(&job->kept, &diff);
-    }
+    if (verifier->settings.wants_diff)
+        verified->diff = emit_diff(&job->kept, prepared.source, &prepared.edits);
     const Assembly *assemblies = assembler_run_all(job->arena, assembler, &prepared, &job->diagnostics);
     for (size_t run = 0; run < assembler_runs(assembler); run++)
         VECTOR_PUSH(&job->kept, &verified->trials, judge(verifier, job, &assemblies[run], run));

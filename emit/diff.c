@@ -80,7 +80,8 @@ static void append_hunk(Arena *arena, Buffer *out, Source *source, TextEdits cha
     append_lines(arena, out, ' ', source_text(source, span));
 }
 
-void emit_diff(Arena *arena, Buffer *out, Source *source, const TextEdits *edits) {
+Text emit_diff(Arena *arena, Source *source, const TextEdits *edits) {
+    Buffer out = {0};
     TextEdits changes = {0};
     for (const TextEdit *edit = edits->items; edit && edit <= &VECTOR_LAST(edits);) {
         TextEdit change = widen(arena, source, &edit, &VECTOR_LAST(edits));
@@ -90,15 +91,16 @@ void emit_diff(Arena *arena, Buffer *out, Source *source, const TextEdits *edits
     /* patch takes a name up to a tab, or else up to the first space. */
     const char *name_end = strchr(source->name, ' ') ? "\t" : "";
     if (changes.count)
-        buffer_format(arena, out, "--- %s%s\n+++ %s%s\n", source->name, name_end, source->name, name_end);
+        buffer_format(arena, &out, "--- %s%s\n+++ %s%s\n", source->name, name_end, source->name, name_end);
     ptrdiff_t lines_added = 0;
     for (size_t first = 0, next = 1; first < changes.count; next++) {
         if (next < changes.count && with_context(source, changes.items[next].replaced).start <=
                                         with_context(source, changes.items[next - 1].replaced).end)
             continue;
-        append_hunk(arena, out, source, (TextEdits){changes.items + first, next - first, 0}, &lines_added);
+        append_hunk(arena, &out, source, (TextEdits){changes.items + first, next - first, 0}, &lines_added);
         first = next;
     }
+    return buffer_text(arena, &out);
 }
 
 /* One side of a comparison. `weight` counts the bytes so far that a change of layout keeps. */

@@ -4,8 +4,8 @@
 
 #include "emit/writer.h"
 
-/* Appends nothing if the edits change nothing. */
-void emit_diff(Arena *arena, Buffer *out, Source *source, const TextEdits *edits);
+/* Empty if the edits change nothing. */
+Text emit_diff(Arena *arena, Source *source, const TextEdits *edits);
 /* Edits that turn the source into `changed`. They are few if the two differ only in layout. */
 TextEdits emit_edits_between(Arena *arena, const Source *source, Text changed);
 

@@ -28,6 +28,5 @@ typedef struct {
 
 /* NULL if there is none. */
 const SpecialRegister *special_register(Text name);
-const SpecialRegister *special_register_at(size_t index);
 
 #endif

@@ -45,16 +45,9 @@ static bool take_number(Text *text, size_t most, unsigned *number) {
     return length && length <= most;
 }
 
-static bool take_prefix(Text *text, Text prefix) {
-    if (!text_starts_with(*text, prefix))
-        return false;
-    *text = text_after(*text, prefix.length);
-    return true;
-}
-
 bool version_parse(Text text, Version *version) {
     unsigned major, minor;
-    if (!take_number(&text, 2, &major) || !take_prefix(&text, TEXT(".")) || !take_number(&text, 2, &minor) ||
+    if (!take_number(&text, 2, &major) || !text_take(&text, TEXT(".")) || !take_number(&text, 2, &minor) ||
         text.length || !major)
         return false;
     *version = PTX(major, minor);
@@ -63,7 +56,7 @@ bool version_parse(Text text, Version *version) {
 
 bool target_parse(Text text, Target *target) {
     unsigned number;
-    if (!take_prefix(&text, TEXT("sm_")) && !take_prefix(&text, TEXT("compute_")))
+    if (!text_take(&text, TEXT("sm_")) && !text_take(&text, TEXT("compute_")))
         return false;
     if (!take_number(&text, 4, &number) || number < 10)
         return false;

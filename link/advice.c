@@ -3,6 +3,7 @@
 #include "contract/demangle.h"
 #include "contract/matcher.h"
 #include "isa/gate.h"
+#include "isa/supplied.h"
 #include "link/ties.h"
 
 /* Past these, one rule for the whole signature is offered instead. */

@@ -2,7 +2,7 @@
 # make lint-c C_FILES="a.c a.h"      checks only those
 # make format                        rewrites the C files in the project's format
 
-C_FILES := $(shell find $(wildcard $(LIBRARY_FOLDERS) $(PROGRAM_FOLDERS) include examples packaging tests scripts) -name '*.[ch]')
+C_FILES := $(sort $(shell find $(wildcard $(LIBRARY_FOLDERS) $(PROGRAM_FOLDERS) include examples packaging tests scripts) -name '*.[ch]'))
 scripts_in = $(shell grep -rlsE '^\#!.*\b($(1))\b' scripts packaging .ci --exclude-dir=__pycache__)
 
 .PHONY: lint lint-c lint-scripts format

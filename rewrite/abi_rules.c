@@ -1,5 +1,6 @@
 /* Puts .abi_preserve and .abi_preserve_control on device functions and prototypes. */
 #include "isa/gate.h"
+#include "isa/supplied.h"
 #include "link/sets.h"
 #include "rewrite/apply_rule.h"
 #include "rewrite/requirements.h"
@@ -24,7 +25,7 @@ static void give(AbiPass *pass, const Matcher *matcher, Function *function) {
         const Rule *rule = matcher_winner(matcher, setting);
         if (!rule)
             continue;
-        const Value *value = &rule->values[setting];
+        const RuleValue *value = &rule->values[setting];
         bool is_count = value->kind == VALUE_COUNTS;
         if (function_has_value(rewrite->module, function, setting, value))
             continue;

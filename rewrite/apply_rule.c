@@ -15,7 +15,8 @@ void select_rules_for(Rewrite *rewrite, Matcher *matcher, const Function *functi
     matcher_select(matcher, signature, index);
 }
 
-bool function_has_value(const Module *module, const Function *function, Setting setting, const Value *value) {
+bool function_has_value(const Module *module, const Function *function, Setting setting,
+                        const RuleValue *value) {
     const Statement *directive = function_directive(function, setting_directive(setting));
     if (value->kind == VALUE_KEEP)
         return true;
@@ -31,14 +32,14 @@ bool function_has_value(const Module *module, const Function *function, Setting 
     return true;
 }
 
-static Statement make_directive(Module *module, Directive directive, const Value *value, Span origin) {
+static Statement make_directive(Module *module, Directive directive, const RuleValue *value, Span origin) {
     Operand counts[COUNT_OF(value->counts)];
     for (uint32_t i = 0; i < value->length; i++)
         counts[i] = make_unsigned(module, value->counts[i]);
     return make_statement(module, STATEMENT_DIRECTIVE, directive, counts, value->length, origin);
 }
 
-static const char *value_text(Arena *arena, const Value *value) {
+static const char *value_text(Arena *arena, const RuleValue *value) {
     Buffer text = {0};
     for (uint32_t i = 0; i < value->length; i++)
         buffer_format(arena, &text, "%s%u", i ? ", " : "", value->counts[i]);
@@ -46,7 +47,7 @@ static const char *value_text(Arena *arena, const Value *value) {
 }
 
 static void announce(Rewrite *rewrite, const Function *function, const Rule *rule, Setting setting,
-                     const Value *value) {
+                     const RuleValue *value) {
     Directive directive = setting_directive(setting);
     const Statement *old = function_directive(function, directive);
     if (!diagnostics_want(rewrite->diagnostics, old ? DIAGNOSTIC_ABI_REPLACED : DIAGNOSTIC_REMARK))
@@ -80,7 +81,7 @@ static uint32_t place_for(const Function *function, Setting setting) {
 }
 
 void function_set_value(Rewrite *rewrite, Function *function, const Rule *rule, Setting setting,
-                        const Value *value) {
+                        const RuleValue *value) {
     announce(rewrite, function, rule, setting, value);
     Module *module = rewrite->module;
     StatementList *list = &function->directives;

@@ -16,10 +16,11 @@ Matcher *rewrite_matcher(Rewrite *rewrite, RuleKind kind);
 void select_rules_for(Rewrite *rewrite, Matcher *matcher, const Function *function, uint32_t index);
 
 /* Whether the function's directive is as the value would leave it. A missing dimension is 1. */
-bool function_has_value(const Module *module, const Function *function, Setting setting, const Value *value);
+bool function_has_value(const Module *module, const Function *function, Setting setting,
+                        const RuleValue *value);
 /* Writes or removes the directive, and says so. A .reqntid takes the place of a .maxntid. The caller
  * ends with edit_finish on the function's directives. */
 void function_set_value(Rewrite *rewrite, Function *function, const Rule *rule, Setting setting,
-                        const Value *value);
+                        const RuleValue *value);
 
 #endif

@@ -1,14 +1,10 @@
 #include "rewrite/block_size_use.h"
 
+#include "rewrite/kernel_traits.h"
 #include "rewrite/values.h"
 
 /* Whether a divisor is a constant hardly depends on which size is tried. */
 enum { TRIAL_SIZE = 256 };
-
-typedef struct Caller {
-    uint32_t index;
-    struct Caller *next;
-} Caller;
 
 static bool reads_block_size(const Symbol *symbol) {
     for_each_item (read, &symbol->references.special_reads)
@@ -28,42 +24,19 @@ static bool divides_by_block_size(Analyser *analyser, Function *function) {
     return false;
 }
 
-static Caller **find_callers(Arena *arena, const Symbols *symbols) {
-    Caller **callers = ARENA_ARRAY(arena, Caller *, symbols->all.count);
-    for_each_item (symbol, &symbols->all)
-        for_each_item (call, &(*symbol)->references.calls) {
-            if (!call->callee)
-                continue;
-            const Symbol *callee = call->callee->alias_of ? call->callee->alias_of : call->callee;
-            Caller *caller = ARENA_NEW(arena, Caller);
-            *caller = (Caller){(*symbol)->index, callers[callee->index]};
-            callers[callee->index] = caller;
-        }
-    return callers;
-}
-
 BlockSizeUse *block_size_uses(Arena *arena, Module *module, const Symbols *symbols) {
-    BlockSizeUse *uses = ARENA_ARRAY(arena, BlockSizeUse, symbols->all.count);
+    enum { READS = 1, DIVIDES = 2 };
     Arena *scratch = arena_child(arena);
     Analyser analyser = analyser_new(scratch, module);
-    VECTOR(uint32_t) changed = {0};
+    Traits *traits = ARENA_ARRAY(scratch, Traits, symbols->all.count + 1);
     for_each_item (symbol, &symbols->all)
-        if (reads_block_size(*symbol)) {
-            uses[(*symbol)->index] =
-                (BlockSizeUse){true, divides_by_block_size(&analyser, (*symbol)->definition)};
-            VECTOR_PUSH(scratch, &changed, (*symbol)->index);
-        }
-    Caller **callers = find_callers(scratch, symbols);
-    while (changed.count) {
-        uint32_t callee = changed.items[--changed.count];
-        for (const Caller *caller = callers[callee]; caller; caller = caller->next) {
-            BlockSizeUse *use = &uses[caller->index];
-            if (use->reads && use->divides >= uses[callee].divides)
-                continue;
-            *use = uses[callee];
-            VECTOR_PUSH(scratch, &changed, caller->index);
-        }
-    }
+        if (reads_block_size(*symbol))
+            traits[(*symbol)->index] =
+                READS | (divides_by_block_size(&analyser, (*symbol)->definition) ? DIVIDES : 0);
+    traits_spread(scratch, symbols, traits, false);
+    BlockSizeUse *uses = ARENA_ARRAY(arena, BlockSizeUse, symbols->all.count);
+    for (size_t i = 0; i < symbols->all.count; i++)
+        uses[i] = (BlockSizeUse){traits[i] & READS, traits[i] & DIVIDES};
     arena_release(scratch);
     return uses;
 }

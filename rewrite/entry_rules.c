@@ -13,10 +13,10 @@ typedef struct {
     Dim3 bound;               /* what that says */
     /* The rules that have won each setting, and what they give. */
     const Rule *rules[SETTING_COUNT];
-    Value values[SETTING_COUNT];
+    RuleValue values[SETTING_COUNT];
 } Kernel;
 
-static Dim3 block_of(const Value *value) {
+static Dim3 block_of(const RuleValue *value) {
     Dim3 block = {{1, 1, 1}};
     for (uint32_t i = 0; i < value->length; i++)
         block.size[i] = value->counts[i];
@@ -46,7 +46,7 @@ static const char *doubt_about_bound(const Kernel *kernel) {
 }
 
 /* Turns `.reqntid maxntid` into counts, or says why it cannot. */
-static const char *take_bound(const Kernel *kernel, Value *value) {
+static const char *take_bound(const Kernel *kernel, RuleValue *value) {
     /* An earlier run may have put the .reqntid in the place of the .maxntid. */
     if (!kernel->maxntid && function_directive(kernel->function, DIRECTIVE_REQNTID)) {
         value->kind = VALUE_KEEP;
@@ -55,14 +55,14 @@ static const char *take_bound(const Kernel *kernel, Value *value) {
     const char *doubt = doubt_about_bound(kernel);
     if (doubt)
         return doubt;
-    *value = (Value){.kind = VALUE_COUNTS, .length = statement_operand_count(kernel->maxntid)};
+    *value = (RuleValue){.kind = VALUE_COUNTS, .length = statement_operand_count(kernel->maxntid)};
     for (uint32_t i = 0; i < value->length; i++)
         value->counts[i] = (uint32_t)kernel->bound.size[i];
     return NULL;
 }
 
 /* What is wrong with giving the kernel this value, or NULL. */
-static const char *conflict(const Kernel *kernel, Setting setting, const Value *value) {
+static const char *conflict(const Kernel *kernel, Setting setting, const RuleValue *value) {
     if (function_has_value(kernel->rewrite->module, kernel->function, setting, value))
         return NULL;
     bool may_hang = kernel->traits & TRAIT_SETS_MAX_REGISTERS;
@@ -119,7 +119,7 @@ static void weigh(Kernel *kernel, const Rule *rule) {
         if (kernel->rules[setting] || !rule->values[setting].kind)
             continue;
         matcher_pass_over(kernel->matcher, rule, setting);
-        Value *value = &kernel->values[setting];
+        RuleValue *value = &kernel->values[setting];
         *value = rule->values[setting];
         const char *doubt = value->kind == VALUE_MAXNTID ? take_bound(kernel, value) : NULL;
         if (doubt) {
@@ -146,7 +146,7 @@ static void apply_to_kernel(Kernel *kernel) {
     for (const Rule *rule; (rule = next_rule(kernel));)
         weigh(kernel, rule);
     for (unsigned setting = FIRST_ENTRY_SETTING; setting < SETTING_COUNT; setting++) {
-        const Value *value = &kernel->values[setting];
+        const RuleValue *value = &kernel->values[setting];
         if (kernel->rules[setting] && !function_has_value(module, kernel->function, setting, value))
             function_set_value(kernel->rewrite, kernel->function, kernel->rules[setting], setting, value);
     }

@@ -1,6 +1,6 @@
 #include "rewrite/kernel_traits.h"
 
-#include "contract/matcher.h"
+#include "isa/supplied.h"
 #include "tree/constant.h"
 
 typedef VECTOR(uint32_t) Nodes;
@@ -35,25 +35,31 @@ static void spread_to_callers(Arena *arena, Traits *traits, const Nodes *callers
     }
 }
 
-Traits *kernel_traits(Arena *arena, const Module *module, const Symbols *symbols) {
-    /* One more node stands between the indirect calls and what they can reach. */
+void traits_spread(Arena *arena, const Symbols *symbols, Traits *traits, bool through_pointers) {
     uint32_t pointer = (uint32_t)symbols->all.count;
-    Traits *traits = ARENA_ARRAY(arena, Traits, pointer + 1);
     Nodes *callers = ARENA_ARRAY(arena, Nodes, pointer + 1);
-    traits[pointer] = TRAIT_CALLS_OUTSIDE;
     for (uint32_t node = 0; node < pointer; node++) {
         const Symbol *symbol = symbols->all.items[node];
-        traits[node] = own_traits(module, symbol);
         if (symbol->alias_of)
             VECTOR_PUSH(arena, &callers[symbol->alias_of->index], node);
-        if (symbol->address_taken && !symbol->is_kernel) {
-            traits[pointer] = 0;
+        if (through_pointers && symbol->address_taken && !symbol->is_kernel)
             VECTOR_PUSH(arena, &callers[node], pointer);
-        }
         for_each_item (call, &symbol->references.calls)
             if (call->callee || call->indirect)
                 VECTOR_PUSH(arena, &callers[call->callee ? call->callee->index : pointer], node);
     }
     spread_to_callers(arena, traits, callers, pointer + 1);
+}
+
+Traits *kernel_traits(Arena *arena, const Module *module, const Symbols *symbols) {
+    size_t pointer = symbols->all.count;
+    Traits *traits = ARENA_ARRAY(arena, Traits, pointer + 1);
+    traits[pointer] = TRAIT_CALLS_OUTSIDE;
+    for_each_item (symbol, &symbols->all) {
+        traits[(*symbol)->index] = own_traits(module, *symbol);
+        if ((*symbol)->address_taken && !(*symbol)->is_kernel)
+            traits[pointer] = 0;
+    }
+    traits_spread(arena, symbols, traits, true);
     return traits;
 }

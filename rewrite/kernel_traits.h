@@ -14,5 +14,7 @@ enum {
 
 /* One for each symbol, by Symbol.index. An indirect call can reach any function whose address is taken. */
 Traits *kernel_traits(Arena *arena, const Module *module, const Symbols *symbols);
+/* Gives each symbol the bits of all that it can call. One more of `traits` stands for the indirect calls. */
+void traits_spread(Arena *arena, const Symbols *symbols, Traits *traits, bool through_pointers);
 
 #endif

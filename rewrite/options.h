@@ -8,7 +8,12 @@
 
 typedef struct Contract Contract;
 
-enum { PASS_CONTRACT = 1, PASS_FOLD = 2, PASS_SIMPLIFY = 4, PASSES_ALL = 7 };
+enum {
+    PASS_CONTRACT = 1,
+    PASS_FOLD = 2,
+    PASS_SIMPLIFY = 4,
+    PASSES_ALL = PASS_CONTRACT | PASS_FOLD | PASS_SIMPLIFY
+};
 
 /* Shared between threads, and never written by a pass. */
 typedef struct {
@@ -18,7 +23,7 @@ typedef struct {
     bool minimize_version;
     Version set_version; /* or 0 */
     Target set_target;   /* or number 0 */
-    /* Under whole_program: the functions with outside linkage that more than one input names. NULL
+    /* The functions with outside linkage that more than one input names. NULL
      * if there is one input. */
     const NameTable *shared_names;
     DiagnosticPolicy policy;

@@ -3,8 +3,6 @@
 
 void pass_contract(Rewrite *rewrite) {
     const Contract *contract = rewrite->options->contract;
-    if (!contract)
-        return;
     rewrite->rule_matched = ARENA_ARRAY(rewrite->module->arena, bool, contract_rule_count(contract));
     apply_abi_rules(rewrite);
     apply_entry_rules(rewrite);

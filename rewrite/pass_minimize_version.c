@@ -4,8 +4,6 @@
 #include "tree/edit.h"
 
 void pass_minimize_version(Rewrite *rewrite) {
-    if (!rewrite->options->minimize_version)
-        return;
     Module *module = rewrite->module;
     Requirements needs = module_requirements(rewrite->scratch, module, rewrite_symbols(rewrite));
     if (needs.unknown.feature) {

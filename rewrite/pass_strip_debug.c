@@ -33,8 +33,6 @@ static void strip_list(Rewrite *rewrite, StatementList *list) {
 }
 
 void pass_strip_debug(Rewrite *rewrite) {
-    if (!rewrite->options->strip_debug)
-        return;
     Module *module = rewrite->module;
     strip_list(rewrite, &module->top);
     for_each_item (function, &module->functions)

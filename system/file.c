@@ -143,6 +143,11 @@ void file_guard_standard_streams(void) {
             open("/dev/null", streams[i].fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+bool file_is_stream(const char *path) {
+    struct stat file;
+    return !strcmp(path, "-") || (!stat(path, &file) && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode));
+}
+
 const char *file_error_text(int error) {
     return error == ENODATA ? "it changed while it was read; run again once it is complete" : strerror(error);
 }
@@ -152,7 +157,7 @@ const char *file_shown_name(const char *path) {
 }
 
 bool path_is_standard_output(const char *path) {
-    return !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+    return path && (!strcmp(path, "-") || !strcmp(path, "/dev/stdout"));
 }
 
 bool paths_are_same_file(const char *a, const char *b) {
@@ -161,11 +166,6 @@ bool paths_are_same_file(const char *a, const char *b) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-const char *path_last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 const char *path_join(Arena *arena, const char *directory, const char *name) {
-    return arena_format(arena, "%s%s%s", directory, *path_last_part(directory) ? "/" : "", name);
+    return arena_format(arena, "%s%s%s", directory, *basename(directory) ? "/" : "", name);
 }

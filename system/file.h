@@ -15,16 +15,18 @@ int file_write(const char *path, Text contents);
  * receives its text. Using such a stream still fails. */
 void file_guard_standard_streams(void);
 
+/* Whether it is "-", a pipe or a device, and so cannot be read a second time. */
+bool file_is_stream(const char *path);
+
 /* Like strerror, for what these calls return. */
 const char *file_error_text(int error);
 /* The path, or "<stdin>". */
 const char *file_shown_name(const char *path);
 
+/* Takes NULL too. */
 bool path_is_standard_output(const char *path);
 /* Whether both exist and are one regular file. */
 bool paths_are_same_file(const char *a, const char *b);
-/* What follows the last slash. */
-const char *path_last_part(const char *path);
 const char *path_join(Arena *arena, const char *directory, const char *name);
 
 #endif

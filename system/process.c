@@ -57,8 +57,7 @@ static int start(const ProcessRequest *request, int capture, pid_t *child) {
     int error = redirect(&actions, request, capture);
     if (!error)
         error = posix_spawnp(child, request->arguments[0], &actions, &attributes,
-                             (char *const *)request->arguments,
-                             request->environment ? (char *const *)request->environment : environ);
+                             (char *const *)request->arguments, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;

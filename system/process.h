@@ -8,11 +8,10 @@ enum { CAPTURE_STDOUT = 1, CAPTURE_STDERR = 2, CAPTURE_BOTH = 3 };
 
 /* Only `arguments` must be set. */
 typedef struct {
-    const char *const *arguments;   /* ends in NULL; a first one with no slash is looked for on PATH */
-    const char *const *environment; /* ends in NULL; NULL for this process's own */
-    const char *input;              /* a file for its standard input; NULL for this process's own */
-    unsigned captured;              /* the streams that are not captured are this process's own */
-    double time_limit;              /* in seconds; 0 for none */
+    const char *const *arguments; /* ends in NULL; a first one with no slash is looked for on PATH */
+    const char *input;            /* a file for its standard input; NULL for this process's own */
+    unsigned captured;            /* the streams that are not captured are this process's own */
+    double time_limit;            /* in seconds; 0 for none */
 } ProcessRequest;
 
 typedef enum {

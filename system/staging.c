@@ -21,7 +21,7 @@ const char *staging_resolve(Arena *arena, const char *path) {
         ssize_t length = readlink(path, target, sizeof target);
         if (length <= 0)
             break;
-        int directory_length = *target == '/' ? 0 : (int)(path_last_part(path) - path);
+        int directory_length = *target == '/' ? 0 : (int)(basename(path) - path);
         path = arena_format(arena, "%.*s%.*s", directory_length, path, (int)length, target);
     }
     return path;
@@ -38,7 +38,7 @@ static void imitate(int descriptor, const struct stat *replaced) {
 
 int staging_write(Arena *arena, const char *destination, const struct stat *replaced, const Text *pieces,
                   size_t count, const char **staged) {
-    const char *name = path_last_part(destination);
+    const char *name = basename(destination);
     const char *first = arena_format(arena, "%.*s.%.*s" MARK "%d", (int)(name - destination), destination,
                                      KEPT_NAME_LENGTH, name, getpid());
     const char *path = first;

@@ -1,7 +1,5 @@
 #include "toolchain/dependencies.h"
 
-#include <ctype.h>
-
 static Text escaped_for_make(Arena *arena, const char *path) {
     Buffer out = {0};
     for (; *path; path++) {
@@ -18,12 +16,6 @@ static Text first_rule(Text rules) {
     while (end < rules.length && (rules.data[end] != '\n' || (end && rules.data[end - 1] == '\\')))
         end++;
     return (Text){rules.data, end};
-}
-
-static Text trimmed(Text text) {
-    while (text.length && isspace((unsigned char)text.data[text.length - 1]))
-        text.length--;
-    return text;
 }
 
 static bool has_word(Text rule, Text word) {
@@ -43,7 +35,7 @@ Text dependencies_add(Arena *arena, Text rules, const char *path) {
     bool has_empty_rules = false;
     while (rules.length) {
         Text rule = first_rule(rules);
-        bool is_empty = text_ends_with(trimmed(rule), TEXT(":"));
+        bool is_empty = text_ends_with(text_trimmed(rule), TEXT(":"));
         has_empty_rules |= is_empty;
         buffer_append(arena, &out, rule);
         if (!is_empty && memchr(rule.data, ':', rule.length) && !has_word(rule, word)) {

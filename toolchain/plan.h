@@ -4,8 +4,6 @@
 
 #include "toolchain/words.h"
 
-typedef VECTOR(const char *) PlanList;
-
 typedef struct {
     bool recognized;     /* the text was a dry run of this compiler */
     const char *refusal; /* why some of its device code cannot be rewritten, or NULL */
@@ -13,14 +11,14 @@ typedef struct {
 
     const char *tool;  /* the program to stand in for, or NULL if there is none */
     size_t tool_calls; /* how often it is run */
-    PlanList settings; /* nvcc: NAME=VALUE, as its profile set them */
-    PlanList sources;  /* clang: the names of the files that have device code */
+    Strings settings;  /* nvcc: NAME=VALUE, as its profile set them */
+    Strings sources;   /* clang: the names of the files that have device code */
 
-    PlanList ptx_inputs;       /* PTX that the user gave, and that no compiler writes */
-    const char *ptx_output;    /* PTX that the tool never sees; "-" is standard output */
-    const char *ptx_target;    /* its architecture */
-    PlanList outputs;          /* of all steps */
-    PlanList dependency_files; /* "-" is standard output */
+    Strings ptx_inputs;       /* PTX that the user gave, and that no compiler writes */
+    const char *ptx_output;   /* PTX that the tool never sees; "-" is standard output */
+    const char *ptx_target;   /* its architecture */
+    Strings outputs;          /* of all steps */
+    Strings dependency_files; /* "-" is standard output */
 } Plan;
 
 /* From the output of `nvcc --dryrun`, and of `clang -###`. */
@@ -30,9 +28,7 @@ Plan plan_of_clang(Arena *arena, const char *dry_run);
 /* Why nvcc's code cannot be rewritten with one of these options, or NULL. */
 const char *nvcc_refusal(Words words);
 
-/* For the two readers. */
-bool plan_lists(const PlanList *list, const char *word);
-/* Adds the word unless it is NULL or already there. */
-void plan_add(Arena *arena, PlanList *list, const char *word);
+/* For the two readers: adds the word unless it is NULL or already there. */
+void plan_add(Arena *arena, Strings *list, const char *word);
 
 #endif

@@ -11,10 +11,6 @@ const char *nvcc_refusal(Words words) {
     return NULL;
 }
 
-static const char *after_prefix(const char *word, const char *prefix) {
-    return text_starts_with(text_of(word), text_of(prefix)) ? word + strlen(prefix) : NULL;
-}
-
 /* Known by its arguments too, so that a renamed one is missed loudly. */
 static bool compiles_device_code(Words step) {
     const char *architecture = words_value(step, "-arch");
@@ -35,7 +31,7 @@ static void read_consumer(Arena *arena, Plan *plan, Words step) {
         const char *path = file ? file + strlen(",file=") : *word;
         plan_add(arena, &plan->outputs, after_prefix(*word, "--create="));
         if (text_ends_with(text_of(path), TEXT(".ptx")) && !after_prefix(path, "--") &&
-            !plan_lists(&plan->outputs, path))
+            !strings_have(&plan->outputs, path))
             plan_add(arena, &plan->ptx_inputs, path);
     }
 }

@@ -21,6 +21,7 @@ static const struct {
     {"Unsupported .target", ASSEMBLY_UNSUPPORTED},
     {"32-Bit compilation is no longer supported", ASSEMBLY_UNSUPPORTED},
     {"32-Bit ABI (--machine 32", ASSEMBLY_UNSUPPORTED},
+    {"Memory allocation failure", ASSEMBLY_NO_MEMORY},
     {"Unknown option", ASSEMBLY_MISUSED},
     {" for option '", ASSEMBLY_MISUSED},
     {"argument expected after", ASSEMBLY_MISUSED},
@@ -104,7 +105,8 @@ static void learn_targets(Arena *scratch, Ptxas *ptxas) {
     pthread_mutex_unlock(&ptxas->lock);
 }
 
-Target ptxas_lowest_architecture(Arena *scratch, Ptxas *ptxas, Target target) {
+/* The lowest of its architectures that code for `target` can be assembled for; number 0 if it has none. */
+static Target lowest_architecture(Arena *scratch, Ptxas *ptxas, Target target) {
     learn_targets(scratch, ptxas);
     Target lowest = {0};
     for (size_t i = 0; i < ptxas->target_count; i++) {
@@ -174,7 +176,7 @@ static void run_once(Assembling *work, const char *input, const char *output) {
 /* Whether that changed the architecture. */
 static bool lift(Assembling *work) {
     Target *architecture = &work->assembly.architecture;
-    Target lowest = ptxas_lowest_architecture(work->arena, work->ptxas, *architecture);
+    Target lowest = lowest_architecture(work->arena, work->ptxas, *architecture);
     if (lowest.number <= architecture->number)
         return false;
     *architecture = lowest;
@@ -194,7 +196,7 @@ static void read_cubin(Assembling *work, const char *path) {
     bool has_figures = assembly->relocatable && assembly->transcript.usage.count;
     if ((has_figures || work->request->wants_cubin) &&
         check_file(assembly, file_read(work->arena, path, PTRDIFF_MAX, &assembly->cubin)))
-        usage_read_cubin(&assembly->transcript.usage, assembly->cubin);
+        usage_read_cubin(work->arena, &assembly->transcript.usage, assembly->cubin);
 }
 
 static void assemble_in(const char *folder, void *context) {

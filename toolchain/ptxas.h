@@ -30,9 +30,6 @@ bool ptxas_identify(Arena *scratch, Ptxas *ptxas, double time_limit, Diagnostics
 /* Both in turn. */
 Ptxas *ptxas_open(Arena *arena, const char *named, Diagnostics *diagnostics);
 
-/* The lowest of its architectures that code for `target` can be assembled for; number 0 if it has none. */
-Target ptxas_lowest_architecture(Arena *scratch, Ptxas *ptxas, Target target);
-
 typedef struct {
     Text text;
     Target architecture;
@@ -54,10 +51,16 @@ typedef enum {
     ASSEMBLY_MISUSED,     /* it refused one of the further arguments */
     ASSEMBLY_CRASHED,
     ASSEMBLY_TIMED_OUT,
+    ASSEMBLY_NO_MEMORY,
     ASSEMBLY_INTERRUPTED,
     ASSEMBLY_NOT_STARTED,
     ASSEMBLY_NO_FILES, /* a temporary file could not be written or read; process.code is an errno value */
 } AssemblyOutcome;
+
+/* Whether it says something of the module, and not only of the machine. */
+static inline bool assembly_is_verdict(AssemblyOutcome outcome) {
+    return outcome <= ASSEMBLY_TIMED_OUT;
+}
 
 typedef struct {
     AssemblyOutcome outcome;

@@ -65,6 +65,12 @@ static Text name_in(Text word, bool *has_value) {
     return end ? (Text){name.data, (size_t)(end - name.data)} : name;
 }
 
+bool ptxas_option_wants_value(Text word) {
+    bool has_value = false;
+    size_t group = group_of(name_in(word, &has_value));
+    return group != NO_GROUP && option_groups[group].takes_value && !has_value;
+}
+
 static bool names_input(Text word) {
     return word.data[0] != '-' && (text_ends_with(word, TEXT(".ptx")) || text_ends_with(word, TEXT(".s")));
 }
@@ -77,7 +83,7 @@ RecordedOptions recorded_options_read(Arena *arena, Text recorded) {
             continue;
         bool has_value = false;
         size_t group = group_of(name_in(word, &has_value));
-        bool wants_value = group != NO_GROUP && option_groups[group].takes_value && !has_value;
+        bool wants_value = ptxas_option_wants_value(word);
         Text value = wants_value ? take_word(&recorded) : TEXT("");
         if (group == NO_GROUP || (wants_value && (!value.length || value.data[0] == '-'))) {
             options.refused = word;

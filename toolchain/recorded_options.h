@@ -11,5 +11,7 @@ typedef struct {
 
 /* Leaves out what an AssemblyRequest decides: the files, the architecture, -c and -v. */
 RecordedOptions recorded_options_read(Arena *arena, Text recorded);
+/* Whether the word is an option of ptxas whose value is the next word. */
+bool ptxas_option_wants_value(Text word);
 
 #endif

@@ -21,10 +21,6 @@ static const struct {
     {"fatal", SEVERITY_ERROR},
 };
 
-static const char *after(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
-}
-
 static const char *skip_spaces(const char *text) {
     return text + strspn(text, " \t");
 }
@@ -51,19 +47,19 @@ static size_t add_function(Reader *reader, Text name, bool is_kernel) {
 static bool read_verbose(Reader *reader, const char *text) {
     FunctionUsage *all = reader->transcript.usage.items;
     const char *name;
-    if ((name = after(text, "Compiling entry function '"))) {
+    if ((name = after_prefix(text, "Compiling entry function '"))) {
         reader->kernel = add_function(reader, (Text){name, strcspn(name, "'")}, true);
-    } else if ((name = after(text, "Function properties for "))) {
+    } else if ((name = after_prefix(text, "Function properties for "))) {
         bool is_the_kernel = reader->kernel && !strcmp(all[reader->kernel - 1].name, name);
         reader->function = is_the_kernel ? reader->kernel : add_function(reader, text_of(name), false);
-    } else if (after(text, "Used ") && reader->kernel) {
+    } else if (after_prefix(text, "Used ") && reader->kernel) {
         read_figure(&all[reader->kernel - 1], FIGURE_REGISTERS, text, " registers");
     } else if (strstr(text, " bytes stack frame") && reader->function) {
         read_figure(&all[reader->function - 1], FIGURE_STACK, text, " bytes stack frame");
         read_figure(&all[reader->function - 1], FIGURE_SPILL_STORES, text, " bytes spill stores");
         read_figure(&all[reader->function - 1], FIGURE_SPILL_LOADS, text, " bytes spill loads");
     } else {
-        return after(text, "Compile time") || strstr(text, " bytes gmem");
+        return after_prefix(text, "Compile time") || strstr(text, " bytes gmem");
     }
     return true;
 }
@@ -71,7 +67,7 @@ static bool read_verbose(Reader *reader, const char *text) {
 /* "error   : TEXT" */
 static bool read_severity(const char *at, ToolMessage *message) {
     for (size_t i = 0; i < COUNT_OF(severities); i++) {
-        const char *rest = after(at, severities[i].word);
+        const char *rest = after_prefix(at, severities[i].word);
         if (rest && *skip_spaces(rest) == ':') {
             *message = (ToolMessage){severities[i].severity, 0, skip_spaces(skip_spaces(rest) + 1)};
             return true;

@@ -1,7 +1,8 @@
 #include "toolchain/usage.h"
 
-#include <gelf.h>
-#include <pthread.h>
+#include "binary/bytes.h"
+#include "binary/elf_file.h"
+
 #include <stdlib.h>
 
 /* A cubin's .nv.info section is a run of these. NVIDIA does not document it. */
@@ -50,51 +51,28 @@ Usage usage_copy(Arena *arena, const Usage *usage) {
     return copy;
 }
 
-static void take_count(Usage *usage, Elf *elf, Elf_Scn *symbols, RegisterCount count) {
-    GElf_Shdr header;
-    GElf_Sym symbol;
-    if (!gelf_getshdr(symbols, &header) ||
-        !gelf_getsym(elf_getdata(symbols, NULL), (int)count.symbol, &symbol))
+static void take_count(Arena *arena, Usage *usage, const ElfFile *file, RegisterCount count) {
+    Elf64_Sym symbol;
+    if (!bytes_load(elf_file_section(file, ".symtab"), count.symbol * sizeof symbol, &symbol, sizeof symbol))
         return;
-    const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
-    FunctionUsage *function = name ? usage_find(usage, name) : NULL;
+    Text name = bytes_string(elf_file_section(file, ".strtab"), symbol.st_name);
+    FunctionUsage *function = usage_find(usage, arena_string(arena, name));
     if (function && !function->is_kernel)
         function->figures[FIGURE_REGISTERS] = count.registers;
 }
 
-static void read_attributes(Usage *usage, Elf *elf, Elf_Scn *symbols, Text rest) {
-    while (rest.length >= sizeof(Attribute)) {
-        Attribute head;
-        memcpy(&head, rest.data, sizeof head);
-        rest = text_after(rest, sizeof head);
+void usage_read_cubin(Arena *arena, Usage *usage, Text cubin) {
+    ElfFile file;
+    if (elf_file_read(arena, cubin, &file))
+        return;
+    Text attributes = elf_file_section(&file, ".nv.info");
+    Attribute head;
+    for (size_t at = 0; bytes_load(attributes, at, &head, sizeof head);) {
         size_t size = head.format == FORMAT_SIZED ? head.size : 0;
-        if (size > rest.length)
-            return;
         RegisterCount count;
-        if (head.attribute == ATTRIBUTE_REGISTER_COUNT && size == sizeof count) {
-            memcpy(&count, rest.data, sizeof count);
-            take_count(usage, elf, symbols, count);
-        }
-        rest = text_after(rest, size);
+        if (head.attribute == ATTRIBUTE_REGISTER_COUNT && size == sizeof count &&
+            bytes_load(attributes, at + sizeof head, &count, sizeof count))
+            take_count(arena, usage, &file, count);
+        at += sizeof head + size;
     }
-}
-
-static void start_libelf(void) {
-    elf_version(EV_CURRENT);
-}
-
-void usage_read_cubin(Usage *usage, Text cubin) {
-    static pthread_once_t started = PTHREAD_ONCE_INIT;
-    pthread_once(&started, start_libelf);
-    Elf *elf = elf_memory((char *)cubin.data, cubin.length);
-    size_t names = 0;
-    elf_getshdrstrndx(elf, &names);
-    GElf_Shdr header;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header);) {
-        const char *name = elf_strptr(elf, names, header.sh_name);
-        const Elf_Data *data = name && !strcmp(name, ".nv.info") ? elf_rawdata(section, NULL) : NULL;
-        if (data && data->d_buf)
-            read_attributes(usage, elf, elf_getscn(elf, header.sh_link), (Text){data->d_buf, data->d_size});
-    }
-    elf_end(elf);
 }

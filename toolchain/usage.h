@@ -23,8 +23,8 @@ void usage_settle(Usage *usage);
 /* NULL if the function is not there. */
 FunctionUsage *usage_find(const Usage *usage, const char *name);
 Usage usage_copy(Arena *arena, const Usage *usage);
-/* Adds the registers of device functions, which -v leaves out. `cubin` must be writable. */
-void usage_read_cubin(Usage *usage, Text cubin);
+/* Adds the registers of device functions, which -v leaves out. */
+void usage_read_cubin(Arena *arena, Usage *usage, Text cubin);
 
 static inline uint64_t spill_bytes(const FunctionUsage *function) {
     return (uint64_t)function->figures[FIGURE_SPILL_STORES] + function->figures[FIGURE_SPILL_LOADS];

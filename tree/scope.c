@@ -184,7 +184,7 @@ Text scope_range_stem(Text name) {
     return name;
 }
 
-Binding scope_find_text(ScopeWalker *walker, Text name) {
+static Binding scope_find_text(ScopeWalker *walker, Text name) {
     Module *module = walker->module;
     const char *dot = memchr(name.data, '.', name.length);
     if (dot)
@@ -231,8 +231,4 @@ Statement *scope_find_label(ScopeWalker *walker, Text name) {
         return NULL;
     Statement *passed = ahead->depth == walker->depth ? NULL : scope_find_text(walker, name).statement;
     return passed && passed->kind == STATEMENT_LABEL ? passed : ahead->statement;
-}
-
-uint32_t scope_binding_count(const ScopeWalker *walker) {
-    return walker->binding_count;
 }

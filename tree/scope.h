@@ -12,7 +12,7 @@ typedef struct {
      * is then of the module, a special register, or unknown. */
     Statement *statement;
     /* Equal for two names exactly when they are the same thing. Counts from 0 in order of first
-     * look-up, so it can index a table; below scope_binding_count. */
+     * look-up, so it can index a table. */
     uint32_t index;
 } Binding;
 
@@ -26,11 +26,9 @@ void scope_enter(ScopeWalker *walker, Function *function);
 void scope_step(ScopeWalker *walker, Statement *statement);
 /* Any component is ignored: %v.x is %v. */
 Binding scope_find(ScopeWalker *walker, const Operand *identifier);
-Binding scope_find_text(ScopeWalker *walker, Text name);
 /* Where a branch goes, or NULL. As in ptxas: a label in the very braces of the branch, else the
  * innermost that has been passed, else the innermost that is ahead. */
 Statement *scope_find_label(ScopeWalker *walker, Text name);
-uint32_t scope_binding_count(const ScopeWalker *walker);
 
 /* The range that could declare a name: "%r" for "%r12". */
 Text scope_range_stem(Text name);

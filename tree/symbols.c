@@ -79,10 +79,8 @@ static Symbol *symbol_at(Collector *collector, const Operand *node) {
 
 static void take_address(Collector *collector, const Operand *node) {
     Symbol *symbol = symbol_at(collector, node);
-    if (symbol && !symbol->address_taken) {
+    if (symbol)
         symbol->address_taken = true;
-        symbol->address_span = node->span;
-    }
 }
 
 static Statement *module_variable(Collector *collector, const Operand *identifier) {
@@ -175,8 +173,6 @@ static void collect_body(Collector *collector, Function *function, References *r
         } else if (statement_is(statement, DIRECTIVE_ALIAS)) {
             collect_alias(collector, statement);
             continue;
-        } else if (statement->kind == STATEMENT_UNKNOWN) {
-            references->has_unknown_directive = true;
         } else if (statement->kind == STATEMENT_FUNCTION && statement->function->kind == FUNCTION_PROTOTYPE) {
             VECTOR_PUSH(collector->arena, &references->prototypes, statement->function);
         }

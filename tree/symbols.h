@@ -29,7 +29,6 @@ typedef struct {
     VECTOR(Call) calls;
     VECTOR(Function *) prototypes;
     bool sets_max_registers; /* it has a setmaxnreg */
-    bool has_unknown_directive;
 } References;
 
 struct Symbol {
@@ -46,7 +45,6 @@ struct Symbol {
     /* It is named other than as the target of a direct call, in an .alias or in a section: in an
      * instruction, an initialiser, a .calltargets or an unknown directive. */
     bool address_taken;
-    Span address_span; /* the first such place */
 };
 
 typedef struct {

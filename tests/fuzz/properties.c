@@ -74,7 +74,7 @@ void require_stable_rewrite(Arena *arena, Text ptx, RewriteOptions options) {
     if (!first)
         return;
     TextEdits edits = emit_edits(arena, first->module);
-    emit_diff(arena, &(Buffer){0}, first->module->source, &edits);
+    emit_diff(arena, first->module->source, &edits);
     Text once = pipeline_text(arena, first->module);
 
     /* Without remarks this time, since a pass may take a shorter way then. */

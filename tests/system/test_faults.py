@@ -13,7 +13,7 @@ import unittest
 from pathlib import Path
 
 import support
-from libraries import LibraryTest, folded, module
+from libraries import HEADER, LibraryTest, folded, module
 
 NOBODY = 65534
 IN_PLACE = ("rewrite", "--in-place", "lib")
@@ -260,6 +260,8 @@ class Injected(LibraryTest):
     @without_coverage
     def test_every_allocation_may_fail(self):
         self.write("app.contract", ".entry k* .reqntid 64\n.func unused .abi_preserve 4\n")
+        visible = ".visible .func f() { .reg .b32 %r; mov.u32 %r, %ntid.x; }\n.entry k_f() { call f; }\n"
+        self.write("lib/visible.ptx", HEADER + visible)
         single = ("rewrite", "lib/part0/m000.ptx", "-o", "out")
         for command, action in itertools.product((single, MIRRORED), ("error", "errors")):
             command += ("-j1", "--whole-program", "--remarks", "-c", "app.contract")

@@ -296,6 +296,10 @@ class Batches(VerifyCase):
 
 
 class Accidents(VerifyCase):
+    def test_a_ptxas_without_memory_is_no_verdict(self):
+        starved = self.script("starved", "echo 'ptxas fatal   : Memory allocation failure' >&2; exit 255")
+        self.assertIn("more memory", self.ptxrw("verify", "--ptxas", starved, BLEND, status=2).stderr)
+
     def setUp(self):
         self.write("k.ptx", module())
         self.temporary = self.folder / "tmp"

@@ -54,7 +54,7 @@ Test(contract, a_rule_reads_the_same_however_it_is_typed) {
         select_name(matcher, "k", "", ANY_INDEX);
         const Rule *rule = matcher_winner(matcher, SETTING_REQNTID);
         cr_assert(rule, "%s", spellings[i]);
-        const Value expected[SETTING_COUNT] = {
+        const RuleValue expected[SETTING_COUNT] = {
             [SETTING_REQNTID] = {VALUE_COUNTS, 2, {32, 8}}, [SETTING_MAXNREG] = {.kind = VALUE_NONE}};
         cr_expect_arr_eq(rule->values, expected, sizeof expected, "%s", spellings[i]);
     }

@@ -1,7 +1,7 @@
 /* ccache must know of the contract, and must not keep what wrap refused. So its key gets the fingerprint,
  * and on a miss it runs the compiler through a stand-in that is a wrap of its own. */
 #include "cli/session.h"
-#include "cli/wrap.h"
+#include "cli/wrap/wrap.h"
 #include "driver/transaction.h"
 
 #include <limits.h>

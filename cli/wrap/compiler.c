@@ -1,4 +1,4 @@
-#include "cli/wrap_compiler.h"
+#include "cli/wrap/compiler.h"
 
 #include "base/limits.h"
 #include "cli/report.h"
@@ -114,7 +114,7 @@ static const char *divert_ptx_output(Wrap *wrap, const Plan *plan) {
 }
 
 static void compile(Wrap *wrap, const Plan *plan) {
-    bool prints_dependencies = plan_lists(&plan->dependency_files, "-") && !plan->tool && !plan->ptx_output;
+    bool prints_dependencies = strings_have(&plan->dependency_files, "-") && !plan->tool && !plan->ptx_output;
     const char *diverted = divert_ptx_output(wrap, plan);
     bool compiled = wrap_run(wrap, (ProcessRequest){.arguments = wrap->command,
                                                     .captured = prints_dependencies ? CAPTURE_STDOUT : 0});

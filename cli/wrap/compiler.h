@@ -2,7 +2,7 @@
 #ifndef CLI_WRAP_COMPILER_H
 #define CLI_WRAP_COMPILER_H
 
-#include "cli/wrap.h"
+#include "cli/wrap/wrap.h"
 #include "toolchain/plan.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* What the parser passed through, and noted. */
+/* Tells of the directives that the parser passed through unread. */
 #include "rewrite/rewrite.h"
 
 #include "base/spelling.h"
@@ -30,11 +30,4 @@ void check_unknown_directives(Rewrite *rewrite) {
     if (module->unknown_directives)
         check_list(rewrite, &module->top,
                    ARENA_ARRAY(rewrite->scratch, bool, names_count(&module->names) + 1));
-}
-
-void check_non_ascii(Rewrite *rewrite) {
-    for_each_item (span, &rewrite->module->non_ascii)
-        report(rewrite, DIAGNOSTIC_NON_ASCII, *span,
-               "ptxas 12.9 and later refuse the byte 0x%02X, even in a comment or string; use only ASCII",
-               (unsigned char)rewrite->module->source->text[span->start]);
 }

@@ -1,6 +1,6 @@
 /* The frame around every wrapped tool: folder, environment, exit status. */
 #include "cli/session.h"
-#include "cli/wrap.h"
+#include "cli/wrap/wrap.h"
 #include "system/file.h"
 #include "system/temporary.h"
 
@@ -9,7 +9,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -46,11 +45,6 @@ const char *wrap_place_stand_in(Wrap *wrap, const char *name) {
     wrap_set_variable(wrap, OPTIONS_VARIABLE, wrap->options);
     wrap_set_variable(wrap, FOLDER_VARIABLE, wrap->folder);
     return path;
-}
-
-bool file_is_stream(const char *path) {
-    struct stat file;
-    return !strcmp(path, "-") || (!stat(path, &file) && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode));
 }
 
 static uLong checksum_add(uLong sum, Text text) {

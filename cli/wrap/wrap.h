@@ -1,4 +1,4 @@
-/* What `wrap` and the stand-ins share. Each way into a build has a file, cli/wrap_NAME.c. */
+/* What `wrap` and the stand-ins share. Each way into a build has a file, cli/wrap/NAME.c. */
 #ifndef CLI_WRAP_H
 #define CLI_WRAP_H
 
@@ -43,7 +43,7 @@ typedef void WrapWork(Wrap *wrap);
 WrapWork wrap_any, wrap_nvcc, wrap_clang, wrap_ptxas, wrap_ccache;
 WrapWork stand_in_for_nvcc, stand_in_for_ccache, stand_in_for_ptxas, stand_in_tell_version;
 
-/* cli/wrap_run.c */
+/* cli/wrap/run.c */
 
 /* Loads the contracts, does the work in a private folder, shows the diagnostics and writes the reports.
  * Returns the exit status, or ends the process by the signal that ended the tool. */
@@ -57,14 +57,12 @@ const char *wrap_place_stand_in(Wrap *wrap, const char *name);
 /* These set the environment of what is run from now on. */
 void wrap_set_variable(Wrap *wrap, const char *name, const char *value);
 void wrap_put_folder_on_path(Wrap *wrap);
-/* Whether it is "-", a pipe or a device, and so cannot be read a second time. */
-bool file_is_stream(const char *path);
 /* Changes whenever the options, a contract or ptxrw's release does. */
 const char *wrap_fingerprint(const Wrap *wrap);
 /* A usage error, and true, if --whole-program cannot be trusted. */
 bool wrap_refuses_whole_program(Wrap *wrap, bool relocatable);
 
-/* cli/wrap_modules.c. Those that return bool do so after a diagnostic if it is false. */
+/* cli/wrap/modules.c. Those that return bool do so after a diagnostic if it is false. */
 
 /* "k.cu:sm_90". `architecture` may be NULL. */
 const char *wrap_module_name(Arena *arena, const char *source, const char *architecture);

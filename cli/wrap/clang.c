@@ -1,6 +1,6 @@
 /* clang gives its PTX to ptxas and then, from the same file, to fatbinary. A stand-in for ptxas that
  * rewrites the file in place therefore changes both. */
-#include "cli/wrap_compiler.h"
+#include "cli/wrap/compiler.h"
 
 static bool insert_stand_in(Wrap *wrap, const Plan *plan) {
     const char *stand_in = wrap_place_stand_in(wrap, STAND_IN_FOR_CLANG);

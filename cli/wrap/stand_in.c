@@ -1,8 +1,8 @@
-#include "cli/stand_in.h"
+#include "cli/wrap/stand_in.h"
 
 #include "cli/options.h"
 #include "cli/session.h"
-#include "cli/wrap.h"
+#include "cli/wrap/wrap.h"
 #include "toolchain/ptxas_command.h"
 
 #include <stdlib.h>

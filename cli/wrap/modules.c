@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "cli/report.h"
 #include "cli/session.h"
-#include "cli/wrap.h"
+#include "cli/wrap/wrap.h"
 #include "driver/transaction.h"
 #include "emit/diff.h"
 #include "system/file.h"
@@ -117,10 +117,8 @@ static void keep_outcome(Job *job, void *context) {
     outcome->text = pipeline_text(&job->kept, job->module);
     job->changed = !text_equals(outcome->text, job->text);
     if (invocation->diff) {
-        Buffer diff = {0};
         TextEdits edits = emit_edits(job->arena, job->module);
-        emit_diff(&job->kept, &diff, job->module->source, &edits);
-        outcome->diff = buffer_text(&job->kept, &diff);
+        outcome->diff = emit_diff(&job->kept, job->module->source, &edits);
     }
 }
 

@@ -2,7 +2,7 @@
  * overrides any CICC_PATH or PATH in the environment. So it is run without the profile, and with the
  * settings that the profile would have made, except that they lead to a stand-in for cicc. */
 #include "cli/session.h"
-#include "cli/wrap_compiler.h"
+#include "cli/wrap/compiler.h"
 #include "toolchain/locate.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Running ptxas on rewritten PTX: for `wrap ptxas`, as ptxrw-ptxas, and for `wrap clang`. */
 #include "cli/session.h"
-#include "cli/wrap.h"
+#include "cli/wrap/wrap.h"
 #include "driver/transaction.h"
 #include "system/file.h"
 #include "toolchain/locate.h"
