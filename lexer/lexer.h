@@ -30,9 +30,9 @@ typedef enum {
     TOKEN_KIND_COUNT
 } TokenKind;
 
-/* In this order it is returned in two registers, with no trip through memory. */
+/* As two whole words, it is returned in registers with no trip through memory. */
 typedef struct {
-    Span span;
+    _Alignas(uint64_t) Span span;
     int kind;
 } Token;
 
