@@ -14,8 +14,8 @@ FACTOR = 10
 # Linear work costs more for each item once it leaves the caches. Quadratic work would grow a hundredfold.
 MOST_GROWTH = 2 * FACTOR
 TIME_LIMIT, TIMED_OUT = 60, 124
-# Short runs are noisy, and are repeated.
-ROUNDS, LONG_RUN = 3, 1
+# In a virtual machine, memory that has lain idle costs many times more to touch.
+ROUNDS = 5
 
 
 @dataclass
@@ -45,8 +45,6 @@ def measure(runner: Runner, ptxrw: Path, case: Case, size: int) -> Result:
         if cost.status != case.status:
             raise Failure(f"exit status {cost.status} at size {size:,}\n{runner.said()}")
         results.append(Result(module.stat().st_size / MEGABYTE, cost.cpu, peak / MEGABYTE))
-        if cost.cpu > LONG_RUN:
-            break
     return min(results, key=lambda result: result.cpu)
 
 
@@ -74,7 +72,7 @@ def main() -> int:
     cases = [case for case in CASES if any(text in case.name for text in arguments.filters or [""])]
     if not cases:
         parser.error("no case has such a name")
-    print(f"A run under {LONG_RUN} s is the best of {ROUNDS}.")
+    print(f"Each figure is the best of {ROUNDS}.")
     print(f"Linear means at most {MOST_GROWTH} times the cost for {FACTOR} times the input.\n")
     print(f"{'':38}{'input':>8}{'CPU seconds':>17}{'peak MB':>24}")
     print(f"{'':38}{'MB':>8}" + f"{'tenth':>9}{'full':>8}{'growth':>7}" * 2)
