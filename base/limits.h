@@ -12,6 +12,8 @@ enum {
     MAX_TERMS = 30000000,
     /* Qualifiers of one declaration, and directives of one function. Each use looks through them. */
     MAX_QUALIFIERS = 1024,
+    /* Bytes of a name or opcode with spaces between its parts, which is copied at each of them. */
+    MAX_SPACED_NAME = 4096,
     /* Errors, and likewise warnings, that are listed for one input. The rest are counted. */
     MAX_LISTED_DIAGNOSTICS = 200,
 };

@@ -23,19 +23,18 @@ Phrase push_parent(Parser *parser, OperandKind kind, Phrase first, Phrase last) 
 }
 
 Phrase join_words(Parser *parser, Phrase word, Phrase dotted) {
-    enum { LONGEST_JOINED = 4096 };
     Span span = span_over(word.span, dotted.span);
     Text start = word.name ? name_text(parser->module, word.name) : parser_text(parser, word.span);
-    if (start.length > LONGEST_JOINED) {
-        if (word.span.end - word.span.start < 2 * LONGEST_JOINED || !parser->failed)
+    if (start.length > MAX_SPACED_NAME) {
+        if (word.span.end - word.span.start < 2 * MAX_SPACED_NAME || !parser->failed)
             syntax_error(parser, span, "this name passes the limit of %d bytes for one with spaces in it",
-                         LONGEST_JOINED);
+                         MAX_SPACED_NAME);
         return (Phrase){.span = span, .name = word.name};
     }
-    char joined[2 * LONGEST_JOINED];
+    char joined[2 * MAX_SPACED_NAME];
     Text end = parser_text(parser, dotted.span);
     char *room =
-        end.length < LONGEST_JOINED ? joined : arena_alloc(parser->scratch, start.length + end.length + 1);
+        end.length < MAX_SPACED_NAME ? joined : arena_alloc(parser->scratch, start.length + end.length + 1);
     *(char *)mempcpy(mempcpy(room, start.data, start.length), end.data, end.length) = '\0';
     return (Phrase){.span = span, .name = module_name(parser->module, room)};
 }

@@ -150,28 +150,40 @@ class Body:
         self.emit(f"{name}.{{s}}{bits} {{d}}, {{r}}, {self.divisor(bits)}", bits, self.guard())
 
     def wide_division(self):
-        """As nvcc writes it, but now and then with a slip that makes the short way a different sum."""
+        """As compilers write it, but now and then with a slip that makes the short way a different sum."""
 
         def usually(right, *wrong):
             return self.chance.choice(wrong) if self.chance.random() < 0.06 else right
 
         fields, name = Fields(self.chance, 64), self.chance.choice(("div", "rem"))
         result, dividend, divisor = fields["d"], fields["r"], self.divisor(64)
-        short, done = self.label(), self.label()
+
+        def long_way():
+            self.emit(f"{name}.{{s}}64 {result}, {dividend}, {divisor}")
+
+        def short_way():
+            self.emit(f"cvt.u32.u64 %low0, {divisor}")
+            self.emit(f"cvt.u32.u64 %low1, {usually(dividend, '{r64}')}")
+            if not self.may_divide_by_zero:
+                self.emit("max.u32 %low0, %low0, 1")
+            self.emit(f"{usually(name, 'div', 'rem')}.{usually('u', 's')}32 %low2, %low1, %low0")
+            self.emit(f"cvt.u64.{usually('u', 's')}32 {usually(result, '{d64}')}, %low2")
+
+        layouts = ((long_way, short_way, ("eq", "ne")), (short_way, long_way, ("ne", "eq")))
+        near_way, far_way, orders = self.chance.choice(layouts)
+        near, far, done = self.label(), self.label(), self.label()
         self.emit(f"{usually('or', 'and', 'xor')}.b64 %both, {usually(dividend, '{r64}')}, {divisor}")
         self.emit(f"and.b64 %high, %both, {usually(-(2**32), -(2**33), -(2**31), 2**32)}")
-        self.emit(f"setp.{usually('eq', 'ne')}.s64 %fits, %high, {usually(0, 2**32)}")
-        self.emit(f"@{usually('', '!')}%fits bra {short}")
-        self.emit(f"{name}.{{s}}64 {result}, {dividend}, {divisor}")
+        self.emit(f"setp.{usually(*orders)}.s64 %fits, %high, {usually(0, 2**32)}")
+        self.emit(f"@{usually('', '!')}%fits bra {far}")
+        if self.chance.random() < 0.3:
+            self.emit(f"bra.uni {near}")
+            self.land(near)
+        near_way()
         usually(lambda: None, self.arithmetic, self.store)()
         self.emit(f"bra {done}")
-        self.land(short)
-        self.emit(f"cvt.u32.u64 %low0, {divisor}")
-        self.emit(f"cvt.u32.u64 %low1, {usually(dividend, '{r64}')}")
-        if not self.may_divide_by_zero:
-            self.emit("max.u32 %low0, %low0, 1")
-        self.emit(f"{usually(name, 'div', 'rem')}.{usually('u', 's')}32 %low2, %low1, %low0")
-        self.emit(f"cvt.u64.{usually('u', 's')}32 {usually(result, '{d64}')}, %low2")
+        self.land(far)
+        far_way()
         usually(lambda: None, self.arithmetic, self.store)()
         self.land(done)
         usually(lambda: None, lambda: self.emit("mov.b32 {d32}, %low2"), lambda: self.emit("mov.b64 {d64}, %high"))()

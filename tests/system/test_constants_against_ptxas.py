@@ -16,6 +16,18 @@ INSTRUCTIONS = [
 ]
 REGISTER = re.compile(r"%[phrd]\d")
 BITS = {stem: bits for bits, stem in STEMS.items()}
+BINARY_OPERATORS = "* / % + - << >> < > <= >= == != & ^ | && ||".split()
+UNARY_OPERATORS = "- + ! ~ (.s64) (.u64)".split()
+TERMS = "0 1 2 3 7 63 5U 010 0b11 WARP_SZ 0x7FFFFFFFFFFFFFFF 0x8000000000000000 0xFFFFFFFFFFFFFFFF".split()
+
+
+def expression(chance, depth):
+    """Brackets come only now and then, so that precedence counts."""
+    if not depth:
+        return chance.choice(["", "", *UNARY_OPERATORS]) + chance.choice(TERMS)
+    a, b, c = (expression(chance, chance.randrange(depth)) for _ in range(3))
+    text = f"{a} ? {b} : {c}" if chance.random() < 0.1 else f"{a} {chance.choice(BINARY_OPERATORS)} {b}"
+    return f"({text})" if chance.random() < 0.3 else text
 
 
 def sources_of(chance, instruction):
@@ -46,13 +58,8 @@ def verdict_of(listing):
 
 
 class Constants(support.TestCase):
-    def claims(self):
+    def claims(self, bodies):
         """Each as the instruction with what leads up to it, its result, and the value that simplify gives that."""
-        chance = random.Random(0)
-        instructions = [
-            template.format_map(Fields(chance, chance.choice((16, 32, 64)))) for template in INSTRUCTIONS * DRAWS
-        ]
-        bodies = [f"{' '.join(sources_of(chance, each))}\n{each}; // result" for each in instructions]
         rewritten = support.rewrite(HEADER + "".join(map(kernel, range(len(bodies)), bodies)))
         results = re.findall(r"^(?:mov\.\w+ (%\w+), (-?\d+);|.*) // result$", rewritten, re.MULTILINE)
         self.assertEqual(len(results), len(bodies))
@@ -66,11 +73,23 @@ class Constants(support.TestCase):
         listings = dict(zip(map(int, parts[1::2]), parts[2::2]))
         return [verdict_of(listings[number]) for number in range(len(claims))]
 
-    def test_ptxas_agrees(self):
-        claims = self.claims()
+    def check(self, bodies):
+        claims = self.claims(bodies)
         wrong_claims = [(body, register, value ^ 1) for body, register, value in claims[:10]]
         verdicts = self.verdicts(claims + wrong_claims)
         self.assertEqual([claim for claim, verdict in zip(claims, verdicts) if verdict is False], [])
-        self.assertGreater(verdicts.count(True), 0.6 * DRAWS * len(INSTRUCTIONS), "too few were put to the test")
+        self.assertGreater(verdicts.count(True), 0.6 * len(bodies), "too few were put to the test")
         self.assertNotIn(True, verdicts[len(claims) :])
         self.assertIn(False, verdicts[len(claims) :])
+
+    def test_instructions(self):
+        chance = random.Random(0)
+        instructions = [
+            template.format_map(Fields(chance, chance.choice((16, 32, 64)))) for template in INSTRUCTIONS * DRAWS
+        ]
+        self.check([f"{' '.join(sources_of(chance, each))}\n{each}; // result" for each in instructions])
+
+    def test_expressions(self):
+        chance = random.Random(0)
+        expressions = [expression(chance, 3) for _ in range(50 * DRAWS)]
+        self.check([f"cvt.u64.u32 %d0, %ntid.x;\nmul.lo.u64 %d0, %d0, {each}; // result" for each in expressions])

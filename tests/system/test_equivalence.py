@@ -125,6 +125,24 @@ class RandomKernels(support.TestCase):
                 support.assemble(rewrite(random_kernels.module(seed)), "-O0")
 
 
+class TangledKernels(support.TestCase):
+    def test_results_are_kept_when_the_analysis_runs_out_of_steps(self):
+        """Each divisor changes inside all the branches, so it needs a merge at each of their ends."""
+        numbers = range(300)
+        lines = [f".reg .b32 %by<{len(numbers)}>; .reg .pred %skip;"]
+        lines += [f"mov.u32 %by{n}, %ntid.x;" for n in numbers]
+        lines += [f"setp.eq.u32 %skip, %x, {n}; @%skip bra $end{n};" for n in numbers]
+        lines += [f"add.u32 %by{n}, %by{n}, {n + 1};" for n in numbers]
+        lines += [f"$end{n}: add.u32 %x, %x, 1000;" for n in reversed(numbers)]
+        lines += [f"div.u32 %y, %x, %by{n}; add.u32 %x, %x, %y;" for n in numbers]
+        load = "ld.global.u32 %x, [%in];\n"
+        original = divisions.module([7], 32).replace(load, load + "\n".join(lines) + "\n")
+        result = support.ptxrw("rewrite", "--remarks", stdin=original)
+        self.assertIn("simplified only in part", result.stderr)
+        self.assertEqual(result.stdout.count("div."), len(numbers))
+        self.assertEqual(evaluator.differences(original, result.stdout, lambda _: RANDOM_INPUTS), {})
+
+
 class CompiledKernels(support.TestCase):
     def test_results_are_kept(self):
         for source in sorted((support.FIXTURES / "kernels").glob("*.cu")):

@@ -130,6 +130,18 @@ Test(parser, nests_to_its_limit_and_refuses_more_by_name) {
     }
 }
 
+Test(parser, refuses_endless_qualifiers_and_spaced_names_by_name) {
+    static const char *const shapes[][4] = {{".global ", ".align 4 ", ".u32 a;", "limit of 1024 qualifiers"},
+                                            {".func f() ", ".noreturn ", ";", "limit of 1024 directives"},
+                                            {"add", " .u32", " a, b, c;", "limit of 4096 bytes"}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        const char *const *shape = shapes[i];
+        const char *statement =
+            arena_format(test_arena(), "%s%s%s", shape[0], repeated(shape[1], 2000), shape[2]);
+        expect_contains(errors_of(in_body(statement)), shape[3]);
+    }
+}
+
 static bool evaluates(const char *expression, uint64_t *value) {
     const Module *module = test_parse(in_body(arena_format(test_arena(), "mov.u64 %%rd1, %s;", expression)));
     return operand_integer(module, statement_operand(&module->functions.items[0]->body.items[1], 1), value);
