@@ -149,32 +149,47 @@ class Body:
         name = self.chance.choice(("div", "rem"))
         self.emit(f"{name}.{{s}}{bits} {{d}}, {{r}}, {self.divisor(bits)}", bits, self.guard())
 
+    def usually(self, right, *wrong):
+        return self.chance.choice(wrong) if self.chance.random() < 0.06 else right
+
+    def short_division(self, name, result, dividend, divisor, low):
+        usually = self.usually
+        self.emit(f"cvt.u32.u64 {low}0, {divisor}")
+        self.emit(f"cvt.u32.u64 {low}1, {usually(dividend, '{r64}')}")
+        if not self.may_divide_by_zero:
+            self.emit(f"max.u32 {low}0, {low}0, 1")
+        name, sign = usually(name, "div", "rem"), usually("u", "s")
+        if name == "rem" and self.chance.random() < 0.5:
+            self.emit(f"div.{sign}32 {low}2, {low}1, {low}0")
+            self.emit(f"mul.{usually('lo', 'hi')}.s32 {low}2, {low}2, {low}{usually(0, 1)}")
+            self.emit(f"{usually('sub', 'add')}.s32 {low}2, {low}1, {low}2")
+        else:
+            self.emit(f"{name}.{sign}32 {low}2, {low}1, {low}0")
+        self.emit(f"cvt.u64.{usually('u', 's')}32 {usually(result, '{d64}')}, {low}2")
+
     def wide_division(self):
         """As compilers write it, but now and then with a slip that makes the short way a different sum."""
-
-        def usually(right, *wrong):
-            return self.chance.choice(wrong) if self.chance.random() < 0.06 else right
-
+        usually = self.usually
         fields, name = Fields(self.chance, 64), self.chance.choice(("div", "rem"))
         result, dividend, divisor = fields["d"], fields["r"], self.divisor(64)
-
-        def long_way():
-            self.emit(f"{name}.{{s}}64 {result}, {dividend}, {divisor}")
-
-        def short_way():
-            self.emit(f"cvt.u32.u64 %low0, {divisor}")
-            self.emit(f"cvt.u32.u64 %low1, {usually(dividend, '{r64}')}")
-            if not self.may_divide_by_zero:
-                self.emit("max.u32 %low0, %low0, 1")
-            self.emit(f"{usually(name, 'div', 'rem')}.{usually('u', 's')}32 %low2, %low1, %low0")
-            self.emit(f"cvt.u64.{usually('u', 's')}32 {usually(result, '{d64}')}, %low2")
-
-        layouts = ((long_way, short_way, ("eq", "ne")), (short_way, long_way, ("ne", "eq")))
-        near_way, far_way, orders = self.chance.choice(layouts)
+        if self.chance.random() < 0.7:
+            self.emit(f"cvt.u64.u32 {divisor}, %ntid.{self.chance.choice('xxyz')}")
         near, far, done = self.label(), self.label(), self.label()
+        # The branch can go only if nothing else sees the short way's registers.
+        low = usually(f"%own{self.labels}_", "%low")
+        self.emit(f".reg .b32 %own{self.labels}_<3>")
+        ways = [
+            ("eq", lambda: self.emit(f"{name}.{{s}}64 {result}, {dividend}, {divisor}")),
+            ("ne", lambda: self.short_division(name, result, dividend, divisor, low)),
+        ]
+        (order, near_way), (other_order, far_way) = self.chance.sample(ways, 2)
+
         self.emit(f"{usually('or', 'and', 'xor')}.b64 %both, {usually(dividend, '{r64}')}, {divisor}")
-        self.emit(f"and.b64 %high, %both, {usually(-(2**32), -(2**33), -(2**31), 2**32)}")
-        self.emit(f"setp.{usually(*orders)}.s64 %fits, %high, {usually(0, 2**32)}")
+        if self.chance.random() < 0.7:
+            self.emit(f"and.b64 %high, %both, {usually(-(2**32), -(2**33), -(2**31), 2**32)}")
+        else:
+            self.emit(f"shr.{{s}}64 %high, %both, {usually(32, 31, 33)}")
+        self.emit(f"setp.{usually(order, other_order)}.s64 %fits, %high, {usually(0, 2**32)}")
         self.emit(f"@{usually('', '!')}%fits bra {far}")
         if self.chance.random() < 0.3:
             self.emit(f"bra.uni {near}")
@@ -186,7 +201,8 @@ class Body:
         far_way()
         usually(lambda: None, self.arithmetic, self.store)()
         self.land(done)
-        usually(lambda: None, lambda: self.emit("mov.b32 {d32}, %low2"), lambda: self.emit("mov.b64 {d64}, %high"))()
+        if low == "%low" or usually(False, True):
+            self.emit(self.chance.choice(("mov.b32 {d32}, %low2", "mov.b64 {d64}, %high")))
 
     def store(self):
         self.emit(f"st.global.u{{n}} [%out+{8 * self.chance.randrange(16, RESULTS)}], {{r}}", guard=self.guard())

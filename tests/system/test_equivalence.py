@@ -106,7 +106,7 @@ class RandomKernels(support.TestCase):
     def test_results_are_kept(self):
         for seed in SEEDS:
             self.write(f"in/{seed}.ptx", random_kernels.module(seed))
-        self.ptxrw("rewrite", "in", "-o", "once")
+        remarks = self.ptxrw("rewrite", "--remarks", "in", "-o", "once").stderr
         self.ptxrw("rewrite", "once", "-o", "twice")
         divisions_before = divisions_after = 0
         for seed in SEEDS:
@@ -117,6 +117,7 @@ class RandomKernels(support.TestCase):
             divisions_before += len(re.findall(r"\b(div|rem)\.", original))
             divisions_after += len(re.findall(r"\b(div|rem)\.", once))
         self.assertLess(divisions_after, 0.9 * divisions_before, "the kernels no longer exercise the pass")
+        self.assertGreater(remarks.count("removed the way round"), len(SEEDS) // 4, "too few bypasses were removed")
 
     def test_they_assemble_before_and_after(self):
         for seed in SEEDS[:15]:
