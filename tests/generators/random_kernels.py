@@ -135,11 +135,14 @@ class Body:
     def test(self):
         self.pick(TESTS)
 
-    def divisor(self, bits):
+    def divisor(self, bits, often_block_size=False):
         register = Fields(self.chance, bits)["r"]
         if self.chance.random() < 0.4:
             self.emit(f"cvt.u{bits}.u32 {register}, %ntid.{self.chance.choice('xxyz')}")
             self.emit(f"{self.chance.choice(('add', 'mul.lo', 'sub'))}.s{bits} {register}, {register}, {{a}}", bits)
+        if often_block_size and self.chance.random() < 0.7:
+            self.emit(f"cvt.u{bits}.u32 {register}, %ntid.{self.chance.choice('xxyz')}")
+        # Last, since even %ntid may be 0 where a register hides it.
         if not self.may_divide_by_zero:
             self.emit(f"max.u{bits} {register}, {register}, 1")
         return register
@@ -171,9 +174,7 @@ class Body:
         """As compilers write it, but now and then with a slip that makes the short way a different sum."""
         usually = self.usually
         fields, name = Fields(self.chance, 64), self.chance.choice(("div", "rem"))
-        result, dividend, divisor = fields["d"], fields["r"], self.divisor(64)
-        if self.chance.random() < 0.7:
-            self.emit(f"cvt.u64.u32 {divisor}, %ntid.{self.chance.choice('xxyz')}")
+        result, dividend, divisor = fields["d"], fields["r"], self.divisor(64, often_block_size=True)
         near, far, done = self.label(), self.label(), self.label()
         # The branch can go only if nothing else sees the short way's registers.
         low = usually(f"%own{self.labels}_", "%low")
