@@ -2,9 +2,9 @@
 
 #include "driver/tool_diagnostics.h"
 #include "system/file.h"
+#include "toolchain/device_runtime.h"
 #include "toolchain/locate.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 static const char *cubin_path(Arena *arena, const DeviceLink *link, size_t job, size_t run) {
@@ -17,17 +17,6 @@ void device_link_keep(const DeviceLink *link, Job *job, size_t run, Text cubin) 
         diagnose_no_files(&job->diagnostics, IN_FILE(job->unit->name), "nvlink", error);
 }
 
-/* As nvcc does, offer the device runtime, which a kernel that launches kernels needs. */
-static void add_runtime(Arena *arena, Strings *arguments, const char *nvlink) {
-    char real[PATH_MAX];
-    if (!realpath(nvlink, real))
-        return;
-    *strrchr(real, '/') = '\0';
-    VECTOR_PUSH(arena, arguments, arena_format(arena, "-L%s/../lib64", real));
-    VECTOR_PUSH(arena, arguments, arena_format(arena, "-L%s/../lib", real));
-    VECTOR_PUSH(arena, arguments, "-lcudadevrt");
-}
-
 static const char **arguments_for(const DeviceLink *link, const Batch *batch, const char *nvlink, size_t run,
                                   Target architecture) {
     Arena *arena = batch->arena;
@@ -37,7 +26,7 @@ static const char **arguments_for(const DeviceLink *link, const Batch *batch, co
     VECTOR_PUSH(arena, &arguments, arena_format(arena, "--output-file=%s/linked.cubin", link->folder));
     for (size_t i = 0; i < batch->units.count; i++)
         VECTOR_PUSH(arena, &arguments, cubin_path(arena, link, i, run));
-    add_runtime(arena, &arguments, nvlink);
+    device_runtime_offer(arena, &arguments, nvlink, link->time_limit);
     VECTOR_PUSH(arena, &arguments, NULL);
     return arguments.items;
 }

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import support
 
@@ -253,6 +254,19 @@ class Link(VerifyCase):
         self.assertIn("Undefined reference to 'f' in 'caller.ptx'", result.stderr)
         self.assertIn("caller.ptx: failed", result.stdout)
         self.assertIn("other.ptx: passed", result.stdout)
+
+    def test_the_device_runtime_is_found(self):
+        source = self.write("k.cu", "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n")
+        toolkit = Path(support.ptxas(12, 9)).parent
+        self.command(toolkit / "nvcc", "-rdc=true", "-arch=sm_90", "-ptx", source)
+        for name in ("ptxas", "nvlink", "nvcc"):
+            self.write(f"far/bin/{name}", f'#!/bin/sh\nexec "{toolkit / name}" "$@"\n').chmod(0o755)
+        link = ("verify", "--link", "k.ptx", "--ptxas")
+        for ptxas in (toolkit / "ptxas", "far/bin/ptxas"):
+            self.assertIn("k.ptx: passed", self.ptxrw(*link, ptxas, env={"LIBRARY_PATH": None}).stdout)
+        (self.folder / "far/bin/nvcc").unlink()
+        result = self.ptxrw(*link, "far/bin/ptxas", env={"LIBRARY_PATH": None}, status=1)
+        self.assertIn("Undefined reference", result.stderr)
 
     def test_no_nvlink(self):
         ptxas = self.script("ptxas", f'exec "{support.ptxas()}" "$@"')
