@@ -13,8 +13,7 @@ lint: lint-c lint-scripts
 lint-c: $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 
-NVCC = $(realpath $(shell PATH="$$PATH:$$PTXRW_TEST_TOOLS" command -v nvcc))
-tidy/examples/nvrtc.c: INCLUDES += $(addprefix -isystem ,$(wildcard $(dir $(NVCC))../targets/*/include))
+tidy/examples/nvrtc.c: private INCLUDES += $(addprefix -isystem ,$(shell scripts/nvcc-folders INCLUDES))
 
 tidy/%: $(GENERATED)
 	@clang-tidy --quiet $* -- -std=gnu11 $(INCLUDES) -fno-caret-diagnostics

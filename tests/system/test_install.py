@@ -56,9 +56,10 @@ class Installed(Inspected):
             self.assertIn("mov.u32 %r1, 128;", self.run_example())
 
     def test_nvrtc_example(self):
-        libraries = Path(support.tool("nvcc")).resolve().parent.parent.glob("targets/*/lib")
+        nvcc = support.tool("nvcc")
+        libraries = self.command(support.ROOT / "scripts/nvcc-folders", "LIBRARIES").stdout.splitlines()
         run_path = [f"-Xlinker=-rpath={folder}" for folder in libraries]
-        self.command(support.tool("nvcc"), EXAMPLES / "nvrtc.c", "-lnvrtc", *run_path, *self.flags())
+        self.command(nvcc, EXAMPLES / "nvrtc.c", "-lnvrtc", *run_path, *self.flags())
         ptx = self.run_example("96")
         self.assertIn(".reqntid 96", ptx)
         self.assertNotIn("div.", ptx)
