@@ -186,6 +186,8 @@ class Clang(Wrapped):
         )
         self.clang = (support.recent_clang(), "-O2", "-nocudainc", "-nocudalib", "k.cu", "--offload-arch=sm_90")
         self.clang += (f"--ptxas-path={toolkit}/bin/ptxas", f"-B{toolkit}/bin", "-Wno-unknown-cuda-version")
+        # Or else clang takes the version from whatever toolkit it finds, and 4.2 if it finds none.
+        self.clang += ("--cuda-feature=+ptx85",)
 
     def test_object(self):
         flags = ("-c", "--offload-arch=sm_80", "--cuda-include-ptx=all", "-MD")
