@@ -4,6 +4,7 @@
 #include "system/file.h"
 #include "toolchain/device_runtime.h"
 #include "toolchain/locate.h"
+#include "toolchain/words.h"
 
 #include <stdlib.h>
 
@@ -17,8 +18,8 @@ void device_link_keep(const DeviceLink *link, Job *job, size_t run, Text cubin) 
         diagnose_no_files(&job->diagnostics, IN_FILE(job->unit->name), "nvlink", error);
 }
 
-static const char **arguments_for(const DeviceLink *link, const Batch *batch, const char *nvlink, size_t run,
-                                  Target architecture) {
+static Words arguments_for(const DeviceLink *link, const Batch *batch, const char *nvlink, size_t run,
+                           Target architecture) {
     Arena *arena = batch->arena;
     Strings arguments = {0};
     VECTOR_PUSH(arena, &arguments, nvlink);
@@ -26,9 +27,19 @@ static const char **arguments_for(const DeviceLink *link, const Batch *batch, co
     VECTOR_PUSH(arena, &arguments, arena_format(arena, "--output-file=%s/linked.cubin", link->folder));
     for (size_t i = 0; i < batch->units.count; i++)
         VECTOR_PUSH(arena, &arguments, cubin_path(arena, link, i, run));
-    device_runtime_offer(arena, &arguments, nvlink, link->time_limit);
     VECTOR_PUSH(arena, &arguments, NULL);
     return arguments.items;
+}
+
+static Assembly run_nvlink(Arena *arena, Words arguments, double time_limit) {
+    Assembly result = {0};
+    result.process = process_run(arena, &(ProcessRequest){.arguments = arguments,
+                                                          .input = "/dev/null",
+                                                          .captured = CAPTURE_BOTH,
+                                                          .time_limit = time_limit});
+    result.transcript = transcript_read(arena, result.process.output, NULL);
+    result.outcome = assembly_outcome(&result.process, &result.transcript);
+    return result;
 }
 
 /* Puts the modules' names in place of their cubins'. */
@@ -60,26 +71,37 @@ static void blame_all(Batch *batch, Status status) {
         batch->jobs[i].diagnostics.status = status_merge(batch->jobs[i].diagnostics.status, status);
 }
 
+/* The runtime is sought only when something is undefined, so that other links do not depend on it. */
+static void link_and_report(const DeviceLink *link, Batch *batch, Words arguments, const char *tool) {
+    Arena *arena = batch->arena;
+    Assembly result = run_nvlink(arena, arguments, link->time_limit);
+    if (transcript_find(&result.transcript, "Undefined reference")) {
+        const char *runtime = device_runtime_find(arena, arguments[0], link->time_limit);
+        if (runtime) {
+            arguments = words_insert(arena, arguments, words_count(arguments), &runtime, 1);
+            result = run_nvlink(arena, arguments, link->time_limit);
+        } else if (device_runtime_was_missed(&result.transcript)) {
+            diagnose(batch->diagnostics, DIAGNOSTIC_UNCHECKED, NOWHERE,
+                     "%s needs the device runtime, and the toolkit of %s shows none; put the folder of its "
+                     "libcudadevrt.a in $LIBRARY_PATH",
+                     tool, arguments[0]);
+            return;
+        }
+    }
+    for_each_item (message, &result.transcript.messages)
+        name_modules(link, batch, message);
+    diagnose_assembly(arena, &result, &(ToolSubject){.tool = tool}, batch->diagnostics);
+}
+
 void device_link(const DeviceLink *link, Batch *batch, size_t run, Target architecture) {
     Arena *arena = batch->arena;
     const char *tool = arena_format(arena, "nvlink for %s", target_name(architecture).text);
     const char *nvlink = locate_beside(arena, link->ptxas, "nvlink");
-    if (nvlink) {
-        Assembly result = {.architecture = architecture};
-        result.process = process_run(
-            arena, &(ProcessRequest){.arguments = arguments_for(link, batch, nvlink, run, architecture),
-                                     .input = "/dev/null",
-                                     .captured = CAPTURE_BOTH,
-                                     .time_limit = link->time_limit});
-        result.transcript = transcript_read(arena, result.process.output, NULL);
-        result.outcome = assembly_outcome(&result.process, &result.transcript);
-        for_each_item (message, &result.transcript.messages)
-            name_modules(link, batch, message);
-        diagnose_assembly(arena, &result, &(ToolSubject){.tool = tool}, batch->diagnostics);
-    } else {
+    if (nvlink)
+        link_and_report(link, batch, arguments_for(link, batch, nvlink, run, architecture), tool);
+    else
         diagnose(batch->diagnostics, DIAGNOSTIC_UNCHECKED, NOWHERE,
                  "found no %s beside %s, on PATH or in $CUDA_HOME/bin; install it, or leave out --link", tool,
                  link->ptxas);
-    }
     blame_all(batch, batch->diagnostics->status);
 }

@@ -7,41 +7,56 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static bool add_folder_near(Arena *arena, Strings *arguments, const char *bin) {
-    for (Words folder = WORDS("lib64", "lib"); *folder; folder++) {
-        if (!access(arena_format(arena, "%s/../%s/libcudadevrt.a", bin, *folder), F_OK)) {
-            VECTOR_PUSH(arena, arguments, arena_format(arena, "-L%s/../%s", bin, *folder));
-            return true;
-        }
-    }
-    return false;
+static const char *runtime_in(Arena *arena, const char *folder) {
+    const char *path = arena_format(arena, "%s/libcudadevrt.a", folder);
+    return access(path, R_OK) ? NULL : path;
+}
+
+static const char *runtime_near(Arena *arena, const char *bin) {
+    const char *path = runtime_in(arena, arena_format(arena, "%s/../lib64", bin));
+    return path ? path : runtime_in(arena, arena_format(arena, "%s/../lib", bin));
 }
 
 /* The programs in `bin` may be scripts that stand far from their toolkit. Its nvcc knows where that is.
  * No other nvcc is asked, since nvlink refuses the runtime of a later release. */
-static void add_folders_of_nvcc(Arena *arena, Strings *arguments, const char *bin, double time_limit) {
+static const char *runtime_of_nvcc(Arena *arena, const char *bin, double time_limit) {
     Words command = WORDS(arena_format(arena, "%s/nvcc", bin), "--dryrun", "-E", "-x", "cu", "/dev/null");
     ProcessResult dry_run = process_run(arena, &(ProcessRequest){.arguments = command,
                                                                  .input = "/dev/null",
                                                                  .captured = CAPTURE_BOTH,
                                                                  .time_limit = time_limit});
     if (dry_run.end != PROCESS_EXITED)
-        return;
+        return NULL;
     Plan plan = plan_of_nvcc(arena, dry_run.output.data);
+    const char *path = NULL;
     for_each_item (setting, &plan.settings) {
         const char *libraries = after_prefix(*setting, "LIBRARIES=");
-        for (Words word = words_split(arena, libraries ? libraries : ""); *word; word++)
+        for (Words word = words_split(arena, libraries ? libraries : ""); *word && !path; word++)
             if (after_prefix(*word, "-L"))
-                VECTOR_PUSH(arena, arguments, *word);
+                path = runtime_in(arena, *word + strlen("-L"));
     }
+    return path;
 }
 
-void device_runtime_offer(Arena *arena, Strings *arguments, const char *nvlink, double time_limit) {
+static const char *runtime_on_library_path(Arena *arena) {
+    const char *folders = getenv("LIBRARY_PATH"), *path = NULL;
+    for (char *rest = folders ? arena_format(arena, "%s", folders) : NULL; rest && !path;)
+        path = runtime_in(arena, strsep(&rest, ":"));
+    return path;
+}
+
+const char *device_runtime_find(Arena *arena, const char *nvlink, double time_limit) {
     char bin[PATH_MAX];
     if (!realpath(nvlink, bin))
-        return;
+        return NULL;
     *strrchr(bin, '/') = '\0';
-    if (!add_folder_near(arena, arguments, bin))
-        add_folders_of_nvcc(arena, arguments, bin, time_limit);
-    VECTOR_PUSH(arena, arguments, "-lcudadevrt");
+    const char *path = runtime_near(arena, bin);
+    if (!path)
+        path = runtime_of_nvcc(arena, bin, time_limit);
+    return path ? path : runtime_on_library_path(arena);
+}
+
+bool device_runtime_was_missed(const Transcript *transcript) {
+    return transcript_find(transcript, "Undefined reference to 'cuda") ||
+           transcript_find(transcript, "Undefined reference to '__cuda");
 }

@@ -2,10 +2,12 @@
 #ifndef TOOLCHAIN_DEVICE_RUNTIME_H
 #define TOOLCHAIN_DEVICE_RUNTIME_H
 
-#include "toolchain/words.h"
+#include "toolchain/transcript.h"
 
-/* Adds the arguments that offer this nvlink the runtime of its own toolkit, as nvcc does. It may have to
- * run nvcc, for at most `time_limit` seconds. */
-void device_runtime_offer(Arena *arena, Strings *arguments, const char *nvlink, double time_limit);
+/* The path of libcudadevrt.a in this nvlink's toolkit or in $LIBRARY_PATH, or NULL. It may have to run nvcc,
+ * for at most `time_limit` seconds. */
+const char *device_runtime_find(Arena *arena, const char *nvlink, double time_limit);
+/* Whether nvlink lacked a function that is named as the runtime's are. */
+bool device_runtime_was_missed(const Transcript *transcript);
 
 #endif

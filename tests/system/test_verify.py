@@ -255,24 +255,58 @@ class Link(VerifyCase):
         self.assertIn("caller.ptx: failed", result.stdout)
         self.assertIn("other.ptx: passed", result.stdout)
 
-    def test_the_device_runtime_is_found(self):
-        source = self.write("k.cu", "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n")
-        toolkit = Path(support.ptxas(12, 9)).parent
-        self.command(toolkit / "nvcc", "-rdc=true", "-arch=sm_90", "-ptx", source)
-        for name in ("ptxas", "nvlink", "nvcc"):
-            self.write(f"far/bin/{name}", f'#!/bin/sh\nexec "{toolkit / name}" "$@"\n').chmod(0o755)
-        link = ("verify", "--link", "k.ptx", "--ptxas")
-        for ptxas in (toolkit / "ptxas", "far/bin/ptxas"):
-            self.assertIn("k.ptx: passed", self.ptxrw(*link, ptxas, env={"LIBRARY_PATH": None}).stdout)
-        (self.folder / "far/bin/nvcc").unlink()
-        result = self.ptxrw(*link, "far/bin/ptxas", env={"LIBRARY_PATH": None}, status=1)
-        self.assertIn("Undefined reference", result.stderr)
-
     def test_no_nvlink(self):
         ptxas = self.script("ptxas", f'exec "{support.ptxas()}" "$@"')
         alone = {"PATH": self.folder, "CUDA_HOME": None}
         result = self.ptxrw("verify", "--link", "--ptxas", ptxas, "callee.ptx", env=alone, status=3)
         self.assertIn("callee.ptx: unchecked", result.stdout)
+
+
+class DeviceRuntime(VerifyCase):
+    """ptxas and nvlink are scripts in far/bin, away from their toolkit."""
+
+    def setUp(self):
+        nvcc = Path(support.tool("nvcc"))
+        self.write("k.cu", "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\n")
+        self.command(nvcc, "-rdc=true", "-arch=sm_90", "-ptx", "k.cu")
+        self.tools = nvcc.parent
+        self.libraries = self.command(support.ROOT / "scripts/nvcc-folders", "LIBRARIES").stdout.splitlines()
+        self.forward("ptxas")
+        self.forward("nvlink")
+
+    def forward(self, name):
+        self.write(f"far/bin/{name}", f'#!/bin/sh\nexec "{self.tools / name}" "$@"\n').chmod(0o755)
+
+    def link(self, name="k.ptx", library_path=None, status=0):
+        command = ("verify", "--link", name, "--ptxas", "far/bin/ptxas")
+        return self.ptxrw(*command, env={"LIBRARY_PATH": library_path}, status=status)
+
+    def test_found_in_the_toolkit(self):
+        (self.folder / "far/lib64").symlink_to(self.libraries[0])
+        self.assertIn("k.ptx: passed", self.link().stdout)
+
+    def test_found_by_nvcc(self):
+        self.forward("nvcc")
+        self.assertIn("k.ptx: passed", self.link().stdout)
+
+    def test_found_on_the_library_path(self):
+        self.assertIn("k.ptx: passed", self.link(library_path=":".join(["none", "", *self.libraries])).stdout)
+
+    def test_its_absence_is_no_fault_of_the_module(self):
+        self.script("far/bin/nvcc", "exit 1")
+        result = self.link(status=3)
+        self.assertIn("k.ptx: unchecked", result.stdout)
+        self.assertIn("libcudadevrt.a in $LIBRARY_PATH", result.stderr)
+
+    def test_other_undefined_names_fail_without_it(self):
+        self.write("caller.ptx", module(CALLER))
+        self.assertIn("Undefined reference to 'f'", self.link("caller.ptx", status=1).stderr)
+
+    def test_a_link_that_needs_none_does_not_read_it(self):
+        self.write("far/lib64/libcudadevrt.a", "not an archive")
+        self.write("plain.ptx", module())
+        self.assertIn("plain.ptx: passed", self.link("plain.ptx").stdout)
+        self.assertNotIn("passed", self.link(status=None).stdout)
 
 
 class Batches(VerifyCase):
