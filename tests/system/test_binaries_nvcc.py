@@ -1,5 +1,6 @@
 """Rewriting what nvcc built, judged by cuobjdump, by the linkers, and against `wrap`."""
 
+import shutil
 from pathlib import Path
 
 import support
@@ -93,7 +94,8 @@ class ByHand(Inspected):
         self.write(f"{name}.ptx", ptx)
         self.command(ptxas, "-arch=sm_90", *flags, f"{name}.ptx", "-o", f"{name}.cubin")
         images = (f"--image3=kind=elf,sm=90,file={name}.cubin", f"--image3=kind=ptx,sm=90,file={name}.ptx")
-        self.command(Path(ptxas).with_name("fatbinary"), "-64", f"--create={name}", *images)
+        fatbinary = shutil.which("fatbinary", path=Path(ptxas).parent) or support.tool("fatbinary")
+        self.command(fatbinary, "-64", f"--create={name}", *images)
 
     def rewrite(self, ptxas, *flags, **options):
         self.write("c", ".entry render .reqntid 96\n")
