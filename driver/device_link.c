@@ -31,17 +31,6 @@ static Words arguments_for(const DeviceLink *link, const Batch *batch, const cha
     return arguments.items;
 }
 
-static Assembly run_nvlink(Arena *arena, Words arguments, double time_limit) {
-    Assembly result = {0};
-    result.process = process_run(arena, &(ProcessRequest){.arguments = arguments,
-                                                          .input = "/dev/null",
-                                                          .captured = CAPTURE_BOTH,
-                                                          .time_limit = time_limit});
-    result.transcript = transcript_read(arena, result.process.output, NULL);
-    result.outcome = assembly_outcome(&result.process, &result.transcript);
-    return result;
-}
-
 /* Puts the modules' names in place of their cubins'. */
 static void name_modules(const DeviceLink *link, Batch *batch, ToolMessage *message) {
     const char *prefix = arena_format(batch->arena, "%s/", link->folder);
@@ -74,12 +63,13 @@ static void blame_all(Batch *batch, Status status) {
 /* The runtime is sought only when something is undefined, so that other links do not depend on it. */
 static void link_and_report(const DeviceLink *link, Batch *batch, Words arguments, const char *tool) {
     Arena *arena = batch->arena;
-    Assembly result = run_nvlink(arena, arguments, link->time_limit);
+    Assembly result = {0};
+    assembly_run(arena, &result, arguments, NULL, link->time_limit);
     if (transcript_find(&result.transcript, "Undefined reference")) {
         const char *runtime = device_runtime_find(arena, arguments[0], link->time_limit);
         if (runtime) {
             arguments = words_insert(arena, arguments, words_count(arguments), &runtime, 1);
-            result = run_nvlink(arena, arguments, link->time_limit);
+            assembly_run(arena, &result, arguments, NULL, link->time_limit);
         } else if (device_runtime_was_missed(&result.transcript)) {
             diagnose(batch->diagnostics, DIAGNOSTIC_UNCHECKED, NOWHERE,
                      "%s needs the device runtime, and the toolkit of %s shows none; put the folder of its "

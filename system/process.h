@@ -31,6 +31,14 @@ typedef struct {
 /* Returns once the program has ended. Interrupts are held meanwhile, so it is never left behind. */
 ProcessResult process_run(Arena *arena, const ProcessRequest *request);
 
+/* With no input, and both streams captured. */
+static inline ProcessResult process_capture(Arena *arena, const char *const *arguments, double time_limit) {
+    return process_run(arena, &(ProcessRequest){.arguments = arguments,
+                                                .input = "/dev/null",
+                                                .captured = CAPTURE_BOTH,
+                                                .time_limit = time_limit});
+}
+
 static inline bool process_succeeded(const ProcessResult *result) {
     return result->end == PROCESS_EXITED && result->code == 0;
 }

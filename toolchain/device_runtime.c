@@ -21,10 +21,7 @@ static const char *runtime_near(Arena *arena, const char *bin) {
  * No other nvcc is asked, since nvlink refuses the runtime of a later release. */
 static const char *runtime_of_nvcc(Arena *arena, const char *bin, double time_limit) {
     Words command = WORDS(arena_format(arena, "%s/nvcc", bin), "--dryrun", "-E", "-x", "cu", "/dev/null");
-    ProcessResult dry_run = process_run(arena, &(ProcessRequest){.arguments = command,
-                                                                 .input = "/dev/null",
-                                                                 .captured = CAPTURE_BOTH,
-                                                                 .time_limit = time_limit});
+    ProcessResult dry_run = process_capture(arena, command, time_limit);
     if (dry_run.end != PROCESS_EXITED)
         return NULL;
     Plan plan = plan_of_nvcc(arena, dry_run.output.data);

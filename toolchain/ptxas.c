@@ -28,10 +28,7 @@ static const struct {
 };
 
 static ProcessResult ask(Arena *arena, const char *path, const char *option, double seconds) {
-    return process_run(arena, &(ProcessRequest){.arguments = (const char *[]){path, option, NULL},
-                                                .input = "/dev/null",
-                                                .captured = CAPTURE_BOTH,
-                                                .time_limit = seconds});
+    return process_capture(arena, (const char *[]){path, option, NULL}, seconds);
 }
 
 /* From "Cuda compilation tools, release 13.0, V13.0.88". Empty if the answer has none. */
@@ -119,7 +116,7 @@ static Target lowest_architecture(Arena *scratch, Ptxas *ptxas, Target target) {
     return lowest;
 }
 
-AssemblyOutcome assembly_outcome(const ProcessResult *process, const Transcript *transcript) {
+static AssemblyOutcome outcome_of(const ProcessResult *process, const Transcript *transcript) {
     static const AssemblyOutcome abnormal[] = {[PROCESS_SIGNALLED] = ASSEMBLY_CRASHED,
                                                [PROCESS_TIMED_OUT] = ASSEMBLY_TIMED_OUT,
                                                [PROCESS_INTERRUPTED] = ASSEMBLY_INTERRUPTED,
@@ -135,6 +132,13 @@ AssemblyOutcome assembly_outcome(const ProcessResult *process, const Transcript 
         if (message->severity == SEVERITY_ERROR)
             return ASSEMBLY_REJECTED;
     return ASSEMBLY_CRASHED; /* behind a wrapper script, a signal arrives as an exit status */
+}
+
+void assembly_run(Arena *arena, Assembly *assembly, const char *const *arguments, const char *input,
+                  double time_limit) {
+    assembly->process = process_capture(arena, arguments, time_limit);
+    assembly->transcript = transcript_read(arena, assembly->process.output, input);
+    assembly->outcome = outcome_of(&assembly->process, &assembly->transcript);
 }
 
 typedef struct {
@@ -163,14 +167,8 @@ static const char **arguments_for(const Assembling *work, const char *input, con
 }
 
 static void run_once(Assembling *work, const char *input, const char *output) {
-    Assembly *assembly = &work->assembly;
-    assembly->process =
-        process_run(work->arena, &(ProcessRequest){.arguments = arguments_for(work, input, output),
-                                                   .input = "/dev/null",
-                                                   .captured = CAPTURE_BOTH,
-                                                   .time_limit = work->request->time_limit});
-    assembly->transcript = transcript_read(work->arena, assembly->process.output, input);
-    assembly->outcome = assembly_outcome(&assembly->process, &assembly->transcript);
+    assembly_run(work->arena, &work->assembly, arguments_for(work, input, output), input,
+                 work->request->time_limit);
 }
 
 /* Whether that changed the architecture. */

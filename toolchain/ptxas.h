@@ -74,7 +74,8 @@ typedef struct {
 /* Works in a temporary folder of its own. driver/tool_diagnostics.h reports the result. */
 Assembly ptxas_assemble(Arena *arena, Ptxas *ptxas, const AssemblyRequest *request);
 
-/* What it means that ptxas or nvlink ended so. */
-AssemblyOutcome assembly_outcome(const ProcessResult *process, const Transcript *transcript);
+/* Runs ptxas or nvlink once, and sets the process, transcript and outcome. `input` may be NULL. */
+void assembly_run(Arena *arena, Assembly *assembly, const char *const *arguments, const char *input,
+                  double time_limit);
 
 #endif
