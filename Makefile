@@ -7,7 +7,7 @@ VERSION := 0.1.0
 VARIANT ?=
 BUILD ?= build$(if $(VARIANT),/$(VARIANT))
 
-LIBRARY_FOLDERS := base isa tree lexer parser contract link rewrite emit api
+LIBRARY_FOLDERS := base isa tree lexer parser contract step ir check $(patsubst %/,%,$(wildcard check/*/)) rewrite emit api
 PROGRAM_FOLDERS := binary system toolchain driver cli cli/wrap
 
 variant_ := -O2 -g -flto=auto

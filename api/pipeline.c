@@ -1,8 +1,8 @@
 #include "api/pipeline.h"
 
 #include "base/limits.h"
+#include "check/abi/link.h"
 #include "contract/contract.h"
-#include "link/link.h"
 #include "parser/parser.h"
 
 Module *pipeline_parse(Arena *arena, const char *name, Text bytes, Diagnostics *diagnostics) {

@@ -2,15 +2,16 @@
 #ifndef API_PIPELINE_H
 #define API_PIPELINE_H
 
+#include "check/abi/summary.h"
 #include "emit/writer.h"
-#include "rewrite/rewrite.h"
+#include "step/step.h"
 
 /* `bytes` is borrowed and must be followed by a NUL. NULL, with a diagnostic, if it is too large or
  * is not PTX. */
 Module *pipeline_parse(Arena *arena, const char *name, Text bytes, Diagnostics *diagnostics);
 /* Reports that a module is larger than MAX_MODULE_SIZE. */
 void pipeline_refuse_size(const char *name, Diagnostics *diagnostics);
-/* Runs the passes and the checks, all but those of link/link.h and unused-rule. */
+/* Runs the passes and the checks, all but those of check/abi/link.h and unused-rule. */
 Rewrite *pipeline_rewrite(Module *module, const RewriteOptions *options, Diagnostics *diagnostics);
 Summary *pipeline_summary(Arena *arena, Rewrite *rewrite);
 

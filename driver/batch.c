@@ -1,9 +1,9 @@
 #include "driver/batch.h"
 
 #include "base/limits.h"
+#include "check/abi/link.h"
 #include "contract/contract.h"
 #include "driver/shared_names.h"
-#include "link/link.h"
 #include "system/interrupt.h"
 #include "system/parallel.h"
 

@@ -1,7 +1,7 @@
 #include "driver/inventory.h"
 
-#include "link/signature.h"
-#include "rewrite/requirements.h"
+#include "check/abi/signature.h"
+#include "check/gates/requirements.h"
 #include "tree/constant.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef DRIVER_INVENTORY_H
 #define DRIVER_INVENTORY_H
 
-#include "rewrite/block_size_use.h"
+#include "ir/block_size_use.h"
 
 /* A directive after a parameter list: .reqntid 32, 8. */
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
 } ListedReason;
 
 typedef struct {
-    /* As in rewrite/requirements.h. */
+    /* As in check/gates/requirements.h. */
     Version lowest_version;
     Target lowest_target;
     ListedReason version_reason, target_reason, unknown;

@@ -2,8 +2,8 @@
 #ifndef DRIVER_TUNE_H
 #define DRIVER_TUNE_H
 
+#include "check/abi/groups.h"
 #include "driver/tune_measure.h"
-#include "link/groups.h"
 
 typedef struct {
     unsigned count;

@@ -1,9 +1,10 @@
 /* Puts .abi_preserve and .abi_preserve_control on device functions and prototypes. */
+#include "check/abi/sets.h"
+#include "check/abi/summary.h"
+#include "check/gates/requirements.h"
 #include "isa/gate.h"
 #include "isa/supplied.h"
-#include "link/sets.h"
 #include "rewrite/apply_rule.h"
-#include "rewrite/requirements.h"
 #include "tree/edit.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "rewrite/apply_rule.h"
 
-#include "link/signature.h"
+#include "check/abi/signature.h"
 #include "tree/constant.h"
 #include "tree/edit.h"
 

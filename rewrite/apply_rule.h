@@ -3,7 +3,7 @@
 #define REWRITE_APPLY_RULE_H
 
 #include "contract/matcher.h"
-#include "rewrite/rewrite.h"
+#include "step/step.h"
 
 /* The .func and .callprototype rules. */
 void apply_abi_rules(Rewrite *rewrite);

@@ -2,7 +2,7 @@
 #ifndef REWRITE_BYPASS_H
 #define REWRITE_BYPASS_H
 
-#include "rewrite/values.h"
+#include "ir/values.h"
 
 /* Whether the launch size makes this value a div or rem by a constant, which simplify replaces. */
 bool divides_by_constant(const ValueGraph *graph, const Value *value);

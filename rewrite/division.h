@@ -2,7 +2,7 @@
 #ifndef REWRITE_DIVISION_H
 #define REWRITE_DIVISION_H
 
-#include "rewrite/range.h"
+#include "ir/range.h"
 #include "rewrite/sequence.h"
 
 /* `divisor` is the operand's bits, and is not 0. Signed results round toward zero. */

@@ -1,7 +1,7 @@
 /* Puts .reqntid, .maxnreg and .minnctapersm on kernels, where they cannot break one. */
+#include "ir/kernel_traits.h"
+#include "ir/launch_bounds.h"
 #include "rewrite/apply_rule.h"
-#include "rewrite/kernel_traits.h"
-#include "rewrite/launch_bounds.h"
 #include "tree/edit.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef REWRITE_FOLD_REMARKS_H
 #define REWRITE_FOLD_REMARKS_H
 
-#include "rewrite/launch_sizes.h"
-#include "rewrite/rewrite.h"
+#include "ir/launch_sizes.h"
+#include "step/step.h"
 
 void remark_unknown_size(Rewrite *rewrite, LaunchSizes *sizes, const Symbol *reader, const Operand *read,
                          Extent extent);

@@ -2,7 +2,7 @@
 #ifndef REWRITE_RANGE_GAINS_H
 #define REWRITE_RANGE_GAINS_H
 
-#include "rewrite/values.h"
+#include "ir/values.h"
 
 /* The result is always a source, or a constant. */
 typedef enum { GAIN_NONE, GAIN_FIRST, GAIN_SECOND, GAIN_CONSTANT } Gain;

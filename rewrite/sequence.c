@@ -1,6 +1,6 @@
 #include "rewrite/sequence.h"
 
-#include "rewrite/range.h"
+#include "ir/range.h"
 #include "tree/edit.h"
 
 #include <assert.h>

@@ -3,7 +3,7 @@
 #ifndef REWRITE_SEQUENCE_H
 #define REWRITE_SEQUENCE_H
 
-#include "rewrite/operation.h"
+#include "ir/operation.h"
 #include "rewrite/temporaries.h"
 
 enum { MAX_SEQUENCE_TERMS = 24 };

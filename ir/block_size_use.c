@@ -1,0 +1,42 @@
+#include "ir/block_size_use.h"
+
+#include "ir/kernel_traits.h"
+#include "ir/values.h"
+
+/* Whether a divisor is a constant hardly depends on which size is tried. */
+enum { TRIAL_SIZE = 256 };
+
+static bool reads_block_size(const Symbol *symbol) {
+    for_each_item (read, &symbol->references.special_reads)
+        if (read->special == SPECIAL_NTID)
+            return true;
+    return false;
+}
+
+static bool divides_by_block_size(Analyser *analyser, Function *function) {
+    if (!widest_division(analyser, function))
+        return false;
+    Premises premises = {{TRIAL_SIZE, TRIAL_SIZE, TRIAL_SIZE}, .folds_ntid = true};
+    const ValueGraph *graph = values_analyse(analyser, function, premises);
+    for_each_item (value, &graph->values)
+        if (operation_divides(value->operation) && value_source(graph, value, 1)->reach & REACH_FOLDED)
+            return true;
+    return false;
+}
+
+BlockSizeUse *block_size_uses(Arena *arena, Module *module, const Symbols *symbols) {
+    enum { READS = 1, DIVIDES = 2 };
+    Arena *scratch = arena_child(arena);
+    Analyser analyser = analyser_new(scratch, module);
+    Traits *traits = ARENA_ARRAY(scratch, Traits, symbols->all.count + 1);
+    for_each_item (symbol, &symbols->all)
+        if (reads_block_size(*symbol))
+            traits[(*symbol)->index] =
+                READS | (divides_by_block_size(&analyser, (*symbol)->definition) ? DIVIDES : 0);
+    traits_spread(scratch, symbols, traits, false);
+    BlockSizeUse *uses = ARENA_ARRAY(arena, BlockSizeUse, symbols->all.count);
+    for (size_t i = 0; i < symbols->all.count; i++)
+        uses[i] = (BlockSizeUse){traits[i] & READS, traits[i] & DIVIDES};
+    arena_release(scratch);
+    return uses;
+}

@@ -1,0 +1,22 @@
+/* The block sizes that a GPU can launch. ptxas does not check them. */
+#ifndef IR_LAUNCH_BOUNDS_H
+#define IR_LAUNCH_BOUNDS_H
+
+#include "tree/constant.h"
+
+enum { MAX_BLOCK_THREADS = 1024, MAX_BLOCK_DEPTH = 64 };
+
+/* It saturates. */
+static inline uint64_t block_threads(Dim3 block) {
+    uint64_t threads = 1;
+    for (size_t i = 0; i < COUNT_OF(block.size); i++)
+        if (__builtin_mul_overflow(threads, block.size[i], &threads))
+            return UINT64_MAX;
+    return threads;
+}
+
+static inline bool block_within_limits(Dim3 block) {
+    return block_threads(block) <= MAX_BLOCK_THREADS && block.size[2] <= MAX_BLOCK_DEPTH;
+}
+
+#endif
