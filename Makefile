@@ -8,7 +8,7 @@ VARIANT ?=
 BUILD ?= build$(if $(VARIANT),/$(VARIANT))
 
 LIBRARY_FOLDERS := base isa tree lexer parser contract step ir check $(patsubst %/,%,$(wildcard check/*/)) rewrite emit api
-PROGRAM_FOLDERS := binary system toolchain driver cli cli/wrap
+PROGRAM_FOLDERS := $(patsubst %/,%,$(wildcard tool/*/))
 
 variant_ := -O2 -g -flto=auto
 variant_debug := -O0 -g

@@ -24,7 +24,7 @@ test-system: all
 test-threads: all
 	tests/run.py --ptxrw $(BUILD)/ptxrw batch
 
-$(UNIT_PROGRAM): $(UNIT_OBJECTS) $(LIBRARY_OBJECTS) $(filter-out $(BUILD)/cli/%,$(PROGRAM_OBJECTS))
+$(UNIT_PROGRAM): $(UNIT_OBJECTS) $(LIBRARY_OBJECTS) $(filter-out %/cli/main.o,$(PROGRAM_OBJECTS))
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) -lcriterion -o $@
 
 -include $(UNIT_OBJECTS:.o=.d)

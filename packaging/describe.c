@@ -1,6 +1,6 @@
 /* Prints the commands and their options for the manual page (`describe man`) or for completion
  * (`describe bash`), from the tables that the command itself parses by. */
-#include "cli/help.h"
+#include "tool/cli/help.h"
 
 #include <stdio.h>
 

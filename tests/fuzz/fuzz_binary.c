@@ -1,7 +1,7 @@
 /* Any bytes as a fatbin, an ELF file, an archive or a dump: read, changed, written and read again. */
-#include "binary/cubin.h"
-#include "binary/entry.h"
 #include "tests/fuzz/properties.h"
+#include "tool/binary/cubin.h"
+#include "tool/binary/entry.h"
 
 /* A small input may rightly claim more than libFuzzer lets a run allocate. */
 enum { MAX_UNPACKED = 1 << 24 };

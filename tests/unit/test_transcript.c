@@ -1,5 +1,5 @@
 #include "tests/unit/support.h"
-#include "toolchain/transcript.h"
+#include "tool/toolchain/transcript.h"
 
 static Transcript read_output(const char *output) {
     return transcript_read(test_arena(), text_of(output), "/tmp/a, line 1/module.ptx");

@@ -1,5 +1,0 @@
-#include "cli/invocation.h"
-
-const Command *const commands[] = {&command_rewrite, &command_check,   &command_fmt,
-                                   &command_info,    &command_verify,  &command_tune,
-                                   &command_wrap,    &command_extract, NULL};

@@ -1,0 +1,16 @@
+/* Where each input is to be written. */
+#ifndef TOOL_BATCH_DESTINATIONS_H
+#define TOOL_BATCH_DESTINATIONS_H
+
+#include "tool/batch/inputs.h"
+
+typedef struct {
+    const char **paths; /* for each input; "-" is standard output. NULL after a usage error. */
+    bool in_directory;  /* they are below an output directory, which may have to be made */
+} Destinations;
+
+/* `output` is the value of -o, or NULL. */
+Destinations destinations_plan(Arena *arena, const Inputs *inputs, const char *output, bool in_place,
+                               Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,131 @@
+#include "tool/binary/cubin.h"
+
+#include "tool/binary/bytes.h"
+#include "tool/binary/formats.h"
+
+#include <ctype.h>
+
+/* Up to this version the flags of the ELF header name both architectures. After it, notes do. */
+enum { LAST_ABI_WITHOUT_NOTES = 7 };
+enum { ET_EXTENSIBLE = ET_LOPROC };
+
+/* The offsets are into the strings that follow. */
+typedef struct {
+    uint32_t version, object, tool, tool_version, tool_branch, tool_options;
+} ToolNote;
+
+typedef struct {
+    uint16_t version, source_number;
+} SourceNote;
+
+static Text first_note(const ElfFile *file, const char *section) {
+    Text notes = elf_file_section(file, section), description = TEXT("");
+    Elf64_Nhdr note;
+    if (bytes_load(notes, 0, &note, sizeof note))
+        bytes_part(notes, sizeof note + round_up(note.n_namesz, 4), note.n_descsz, &description);
+    return description;
+}
+
+static unsigned source_number_of(const Cubin *cubin) {
+    if (cubin->abi_version <= LAST_ABI_WITHOUT_NOTES)
+        return cubin->file.header.e_flags >> 16 & 0xFF;
+    SourceNote note = {0};
+    if (!bytes_load(first_note(&cubin->file, ".note.nv.cuinfo"), 0, &note, sizeof note))
+        bytes_load(first_note(&cubin->file, ".note.nv.cuver"), 0, &note, sizeof note);
+    return note.source_number;
+}
+
+Version cuda_release(Text text) {
+    Text numbers = {text.data, 0};
+    for (int dots = 0; numbers.length < text.length; numbers.length++) {
+        char next = text.data[numbers.length];
+        if (next == '.' ? dots++ : !isdigit((unsigned char)next))
+            break;
+    }
+    Version release;
+    return version_parse(numbers, &release) ? release : 0;
+}
+
+/* From "Cuda compilation tools, release 13.0, V13.0.88", or else from an ELF version such as 124. */
+static Version release_of(const Cubin *cubin, Text tool_version) {
+    Text start = TEXT("Cuda compilation tools, release ");
+    if (text_starts_with(tool_version, start))
+        return cuda_release(text_after(tool_version, start.length));
+    uint32_t number = cubin->file.header.e_version;
+    return number > EV_CURRENT ? PTX(number / 10, number % 10) : 0;
+}
+
+static void read_tool(Cubin *cubin) {
+    Text description = first_note(&cubin->file, ".note.nv.tkinfo");
+    ToolNote note = {0};
+    Text strings = TEXT("");
+    if (bytes_load(description, 0, &note, sizeof note))
+        strings = text_after(description, sizeof note);
+    cubin->tool = bytes_string(strings, note.tool);
+    cubin->release = release_of(cubin, bytes_string(strings, note.tool_version));
+    cubin->tool_options = bytes_string(strings, note.tool_options);
+}
+
+const char *cubin_inspect(Arena *arena, Text bytes, Cubin *cubin) {
+    *cubin = (Cubin){0};
+    const char *problem = elf_file_read(arena, bytes, &cubin->file);
+    if (problem)
+        return problem;
+    cubin->is_relocatable = cubin->file.header.e_type == ET_REL;
+    cubin->is_extensible = cubin->file.header.e_type == ET_EXTENSIBLE;
+    cubin->has_line_info = elf_file_section(&cubin->file, ".nv_debug_line_sass").length;
+    cubin->abi_version = cubin->file.header.e_ident[EI_ABIVERSION];
+    cubin->source_number = source_number_of(cubin);
+    cubin->compatibility = elf_file_section(&cubin->file, ".nv.compat");
+    read_tool(cubin);
+    return NULL;
+}
+
+/* The index of the first function's section from `index` on, or the count of sections. */
+static size_t next_code(const ElfFile *file, size_t index) {
+    while (index < file->sections.count && !(file->sections.items[index].header.sh_flags & SHF_EXECINSTR))
+        index++;
+    return index;
+}
+
+bool cubin_code_equals(const Cubin *a, const Cubin *b) {
+    size_t i = next_code(&a->file, 0), k = next_code(&b->file, 0);
+    while (i < a->file.sections.count && k < b->file.sections.count) {
+        const ElfSection *first = &a->file.sections.items[i], *second = &b->file.sections.items[k];
+        if (!text_equals(first->name, second->name) || !text_equals(first->contents, second->contents))
+            return false;
+        i = next_code(&a->file, i + 1);
+        k = next_code(&b->file, k + 1);
+    }
+    return i == a->file.sections.count && k == b->file.sections.count;
+}
+
+NameId cubin_shared_name(const Cubin *cubin, const NameTable *names) {
+    Text table = elf_file_section(&cubin->file, ".symtab");
+    Text strings = elf_file_section(&cubin->file, ".strtab");
+    Elf64_Sym symbol;
+    for (size_t at = 0; bytes_load(table, at, &symbol, sizeof symbol); at += sizeof symbol) {
+        NameId id = names_find(names, bytes_string(strings, symbol.st_name));
+        if (id && ELF64_ST_BIND(symbol.st_info) != STB_LOCAL)
+            return id;
+    }
+    return NO_NAME;
+}
+
+const char *cubin_read(Arena *arena, Container *container, size_t member) {
+    Text bytes = container->members.items[member].bytes;
+    Cubin cubin;
+    const char *problem = cubin_inspect(arena, bytes, &cubin);
+    if (problem)
+        return problem;
+    unsigned shift = cubin.abi_version <= LAST_ABI_WITHOUT_NOTES ? 0 : 8;
+    container_add_bundle(arena, container,
+                         (Bundle){.member = member, .is_relocatable = cubin.is_relocatable});
+    container_add_entry(arena, container,
+                        (Entry){.kind = ENTRY_CUBIN,
+                                .target = {.number = cubin.file.header.e_flags >> shift & 0xFF},
+                                .payload = bytes,
+                                .stored_size = bytes.length,
+                                .size = bytes.length});
+    return NULL;
+}

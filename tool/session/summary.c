@@ -1,0 +1,47 @@
+#include "tool/session/summary.h"
+
+#include "tool/session/terminal.h"
+
+typedef struct {
+    size_t modules, changed, errors, warnings;
+    RewriteCounts counts;
+} Totals;
+
+static Totals totals_of(const Batch *batch) {
+    Totals totals = {.errors = batch->diagnostics->errors, .warnings = batch->diagnostics->warnings};
+    for (size_t i = 0; i < batch->units.count; i++) {
+        const Job *job = &batch->jobs[i];
+        if (!batch_selects(batch, i))
+            continue;
+        totals.modules++;
+        totals.changed += job->changed;
+        totals.errors += job->diagnostics.errors;
+        totals.warnings += job->diagnostics.warnings;
+        totals.counts.directives_inserted += job->counts.directives_inserted;
+        totals.counts.reads_folded += job->counts.reads_folded;
+    }
+    return totals;
+}
+
+static void append_count(Arena *arena, Buffer *line, size_t count, const char *noun, const char *rest) {
+    buffer_format(arena, line, "%zu %s%s%s", count, noun, count == 1 ? "" : "s", rest);
+}
+
+void summary_show(const Batch *batch) {
+    Arena *arena = batch->arena;
+    Totals totals = totals_of(batch);
+    Buffer line = {0};
+    buffer_append(arena, &line, TEXT("ptxrw: "));
+    append_count(arena, &line, totals.modules, "module", ", ");
+    if (batch->parse_only) {
+        buffer_format(arena, &line, "%zu reformatted, ", totals.changed);
+    } else {
+        append_count(arena, &line, totals.counts.directives_inserted, "directive", " inserted, ");
+        append_count(arena, &line, totals.counts.reads_folded, "read", " folded, ");
+    }
+    if (totals.warnings)
+        append_count(arena, &line, totals.warnings, "warning", ", ");
+    append_count(arena, &line, totals.errors, "error", batch->outcome ? "; " : "");
+    buffer_format(arena, &line, "%s\n", batch->outcome ? batch->outcome : "");
+    terminal_print(buffer_text(arena, &line));
+}

@@ -1,0 +1,119 @@
+#include "tool/verify/assembler_options.h"
+
+#include "tool/session/file_guess.h"
+#include "tool/session/session.h"
+
+#include <ctype.h>
+
+/* A semicolon is how CMake writes a list. */
+static const char separators[] = ",; \t\r\n";
+
+/* Options of ptxas that cannot be passed on. After some it ends well without having looked at the module. */
+static const struct {
+    const char *name, *short_name, *reason;
+} reserved[] = {
+    {"--output-file", "-o", "no cubin is kept"},
+    {"--help", "-h", "it would assemble nothing"},
+    {"--version", "-V", "it would assemble nothing"},
+    {"--list-version", "-version-ls", "it would assemble nothing"},
+};
+
+static bool add_architecture(Invocation *invocation, Assembler *assembler, Text word) {
+    char *name = arena_format(invocation->arena, "%s%.*s", isdigit((unsigned char)word.data[0]) ? "sm_" : "",
+                              TEXT_ARG(word));
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    Target architecture;
+    if (!target_parse(text_of(name), &architecture))
+        return false;
+    for_each_item (listed, &assembler->architectures)
+        if (target_equals(*listed, architecture))
+            return true;
+    VECTOR_PUSH(invocation->arena, &assembler->architectures, architecture);
+    return true;
+}
+
+static bool add_architectures(Invocation *invocation, Assembler *assembler, const char *list) {
+    for (const char *rest = list; *(rest += strspn(rest, separators));) {
+        Text word = {rest, strcspn(rest, separators)};
+        if (!add_architecture(invocation, assembler, word))
+            return false;
+        rest += word.length;
+    }
+    return assembler->architectures.count > 0;
+}
+
+static bool read_architectures(Invocation *invocation, Assembler *assembler, const char *option,
+                               const char *list) {
+    if (assembler->architectures.count)
+        usage_error(invocation, "the architecture is given twice; list them all in one --arch");
+    else if (!add_architectures(invocation, assembler, list))
+        usage_error(invocation, "%s takes architectures such as sm_80,sm_90a, not '%s'", option, list);
+    else
+        return true;
+    return false;
+}
+
+static bool is_option(const char *argument, const char *name, const char *short_name) {
+    Text typed = {argument, strcspn(argument, "=")};
+    return text_is(typed, name) || text_is(typed, short_name);
+}
+
+/* The value of an option, such as a kernel's name, may be the name of a file by chance. */
+static bool is_input(const char *argument, const char *previous) {
+    if (*argument == '-')
+        return !argument[1];
+    return *previous == '-' ? text_ends_with(text_of(argument), TEXT(".ptx")) : names_an_input(argument);
+}
+
+/* NULL if ptxas may have the argument. */
+static const char *objection_to(const char *argument, const char *previous) {
+    for (size_t i = 0; i < COUNT_OF(reserved); i++)
+        if (is_option(argument, reserved[i].name, reserved[i].short_name))
+            return reserved[i].reason;
+    return is_input(argument, previous) ? "inputs go before '--'" : NULL;
+}
+
+static bool read_argument(Invocation *invocation, Assembler *assembler, const char *argument,
+                          const char *previous) {
+    const char *objection = objection_to(argument, previous);
+    if (objection)
+        usage_error(invocation, "'%s' cannot be passed on to ptxas; %s", argument, objection);
+    else if (is_option(argument, "--compile-only", "-c"))
+        assembler->relocatable = true;
+    else
+        VECTOR_PUSH(invocation->arena, &assembler->arguments, argument);
+    return !objection;
+}
+
+/* A build's own flags for ptxas hold an -arch, which stands for --arch. */
+static bool read_arguments(Invocation *invocation, Assembler *assembler) {
+    const Strings *words = &invocation->passed_on;
+    bool is_valid = true;
+    for (size_t i = 0; is_valid && i < words->count; i++) {
+        const char *equals = strchr(words->items[i], '=');
+        if (!is_option(words->items[i], "--gpu-name", "-arch"))
+            is_valid = read_argument(invocation, assembler, words->items[i], i ? words->items[i - 1] : "");
+        else if (equals)
+            is_valid = read_architectures(invocation, assembler, "-arch", equals + 1);
+        else
+            is_valid =
+                read_architectures(invocation, assembler, "-arch", ++i < words->count ? words->items[i] : "");
+    }
+    return is_valid;
+}
+
+bool assembler_read_options(Invocation *invocation, Assembler *assembler) {
+    bool is_valid =
+        (!invocation->arch || read_architectures(invocation, assembler, "--arch", invocation->arch)) &&
+        read_arguments(invocation, assembler);
+    assembler->may_lift = !assembler->architectures.count;
+    return is_valid;
+}
+
+void assembler_find(Invocation *invocation, Assembler *assembler, bool identifies) {
+    Ptxas *ptxas = ptxas_find(invocation->arena, invocation->ptxas, &invocation->diagnostics);
+    if (ptxas && (!identifies ||
+                  ptxas_identify(invocation->arena, ptxas, assembler->time_limit, &invocation->diagnostics)))
+        assembler->ptxas = ptxas;
+}
