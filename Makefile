@@ -3,7 +3,7 @@
 # make VARIANT=X   builds into build/X instead; X is asan, tsan, debug or coverage
 # The other targets are in mk/.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 VARIANT ?=
 BUILD ?= build$(if $(VARIANT),/$(VARIANT))
 
@@ -17,12 +17,12 @@ variant_tsan := -O1 -g -fsanitize=thread
 variant_coverage := -O0 -g --coverage -fprofile-update=atomic
 
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-INCLUDES := -I. -Iinclude -I$(BUILD) -D_GNU_SOURCE -DPTXRW_BUILD_VERSION='"$(VERSION)"'
+INCLUDES := -I. -Iinclude -I$(BUILD) -D_GNU_SOURCE
 ALL_CFLAGS = -std=gnu11 $(WARNINGS) $(INCLUDES) -pthread $(variant_$(VARIANT)) $(CPPFLAGS) $(CFLAGS)
 
 # Builds start ptxrw once for each file, and loading five shared libraries would double that cost.
 LIBRARY_LIBS := -liberty
-PROGRAM_LIBS := -Wl,-Bstatic -ljansson -lelf -lz -lzstd -llz4 $(LIBRARY_LIBS) -Wl,-Bdynamic
+PROGRAM_LIBS := -Wl,-Bstatic -ljansson -lelf -lz -lzstd -llz4 -lxxhash $(LIBRARY_LIBS) -Wl,-Bdynamic
 
 GENERATED := $(patsubst %.re,$(BUILD)/%.c,$(wildcard lexer/*.re)) $(patsubst %.y,$(BUILD)/%.c,$(wildcard parser/*.y))
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(addsuffix /*.c,$(1))))
@@ -55,6 +55,12 @@ $(BUILD)/%.c: %.re lexer/patterns.inc | $(BUILD)/prerequisites-found
 $(BUILD)/%.c: %.y | $(BUILD)/prerequisites-found
 	@mkdir -p $(@D)
 	bison -Wall -Werror --header $< -o $@
+
+# The version names the source too, so that a cache keyed by it drops what another ptxrw made.
+SOURCES := $(sort $(wildcard $(foreach kind,c h def inc re y,$(addsuffix /*.$(kind),$(LIBRARY_FOLDERS) $(PROGRAM_FOLDERS)))))
+$(BUILD)/api/version.o: $(SOURCES) Makefile
+$(BUILD)/api/version.o tidy/api/version.c: private INCLUDES += \
+    -DPTXRW_BUILD_VERSION='"$(VERSION)+$(shell sha256sum $(SOURCES) | sha256sum | cut -c1-16)"'
 
 $(BUILD)/prerequisites-found:
 	@mkdir -p $(@D)

@@ -27,10 +27,6 @@ struct ptxrw_result {
 static const RewriteOptions defaults = {.passes = PASSES_ALL,
                                         .policy.enabled[DIAGNOSTIC_UNUSED_RULE] = CHOICE_NO};
 
-const char *ptxrw_version(void) {
-    return PTXRW_BUILD_VERSION;
-}
-
 static ptxrw_status status_of(const Diagnostics *diagnostics) {
     if (diagnostics->status == STATUS_OK)
         return PTXRW_OK;

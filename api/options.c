@@ -6,10 +6,18 @@ static const struct {
     const char *name;
     unsigned passes;
 } pass_names[] = {
-    {"contract", PASS_CONTRACT},
-    {"fold", PASS_FOLD},
-    {"simplify", PASS_SIMPLIFY},
+#define NAMED_PASS(name, bit, wanted) {#name, PASS_##bit},
+#include "step/steps.def"
 };
+
+static const char *all_pass_names(Arena *arena) {
+    Buffer list = {0};
+    for (size_t i = 0; i < COUNT_OF(pass_names); i++) {
+        const char *separator = i + 1 < COUNT_OF(pass_names) ? ", " : " and ";
+        buffer_format(arena, &list, "%s%s", i ? separator : "", pass_names[i].name);
+    }
+    return buffer_text(arena, &list).data;
+}
 
 static const char *add_pass(Arena *arena, unsigned *passes, Text name) {
     Suggestion suggestion = {.typed = name};
@@ -22,7 +30,7 @@ static const char *add_pass(Arena *arena, unsigned *passes, Text name) {
     }
     return arena_format(arena, "no pass is named '%.*s'%s", TEXT_ARG(name),
                         suggestion.best ? suggestion_phrase(arena, &suggestion)
-                                        : "; the passes are contract, fold and simplify");
+                                        : arena_format(arena, "; the passes are %s", all_pass_names(arena)));
 }
 
 static const char *set_passes(Arena *arena, RewriteOptions *options, const char *list) {

@@ -1,5 +1,6 @@
 #include "api/pipeline.h"
 
+#include "api/steps.h"
 #include "base/limits.h"
 #include "check/abi/link.h"
 #include "contract/contract.h"
@@ -24,7 +25,7 @@ Rewrite *pipeline_rewrite(Module *module, const RewriteOptions *options, Diagnos
                          .options = options,
                          .diagnostics = diagnostics,
                          .scratch = arena_child(module->arena)};
-    rewrite_run(rewrite);
+    steps_run(rewrite);
     return rewrite;
 }
 

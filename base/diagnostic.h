@@ -78,6 +78,7 @@ typedef struct {
     VECTOR(Diagnostic *) listed;
     size_t errors, warnings; /* listed or not */
     size_t unlisted;
+    size_t shown; /* of those listed; for whoever shows them to keep */
     Status status;
 } Diagnostics;
 

@@ -25,7 +25,8 @@ typedef enum ptxrw_status {
     PTXRW_OUT_OF_MEMORY = 3
 } ptxrw_status;
 
-/* The release, such as "0.1.0", for the key of a cache. The string is static. */
+/* The release and a digest of its source, such as "1.2.0+5f3a9c0d41b7e268", for the key of a cache. The
+ * string is static. */
 const char *ptxrw_version(void);
 
 /* The defaults of `ptxrw rewrite`. The caller frees them. NULL if memory ran out. */

@@ -1,9 +1,10 @@
 /* The contract pass: gives each function, prototype and kernel the directives that the rules ask for. */
 #include "rewrite/apply_rule.h"
 
-void pass_contract(Rewrite *rewrite) {
+bool pass_contract(Rewrite *rewrite) {
     const Contract *contract = rewrite->options->contract;
     rewrite->rule_matched = ARENA_ARRAY(rewrite->module->arena, bool, contract_rule_count(contract));
     apply_abi_rules(rewrite);
     apply_entry_rules(rewrite);
+    return false;
 }

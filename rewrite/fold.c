@@ -210,11 +210,11 @@ static bool states_a_size(const Module *module) {
     return false;
 }
 
-void pass_fold(Rewrite *rewrite) {
+bool pass_fold(Rewrite *rewrite) {
     Module *module = rewrite->module;
     rewrite->known = ARENA_NEW(module->arena, struct KnownSizes);
     if (!states_a_size(module) && !diagnostics_want(rewrite->diagnostics, DIAGNOSTIC_REMARK))
-        return;
+        return false;
     const Symbols *symbols = rewrite_symbols(rewrite);
     Folder folder = {rewrite, module,
                      .sizes = {rewrite->scratch, module, symbols, .options = rewrite->options},
@@ -229,6 +229,5 @@ void pass_fold(Rewrite *rewrite) {
         if (known->folded || known->block[0] || known->block[1] || known->block[2])
             VECTOR_PUSH(module->arena, &rewrite->known->functions, *known);
     }
-    if (rewrite->counts.reads_folded)
-        rewrite_symbols_changed(rewrite);
+    return rewrite->counts.reads_folded;
 }

@@ -3,7 +3,7 @@
 #include "step/step.h"
 #include "tree/edit.h"
 
-void pass_minimize_version(Rewrite *rewrite) {
+bool pass_minimize_version(Rewrite *rewrite) {
     Module *module = rewrite->module;
     Requirements needs = module_requirements(rewrite->scratch, module, rewrite_symbols(rewrite));
     if (needs.unknown.feature) {
@@ -12,11 +12,12 @@ void pass_minimize_version(Rewrite *rewrite) {
                     "kept .version %u.%u, because this release does not know %s; "
                     "--set-version=X.Y sets one regardless",
                     VERSION_ARG(module->version), needs.unknown.feature);
-        return;
+        return false;
     }
     if (needs.version == module->version)
-        return;
+        return false;
     remark(rewrite, needs.version_reason.span, "changed .version %u.%u to %u.%u, the lowest that has %s",
            VERSION_ARG(module->version), VERSION_ARG(needs.version), needs.version_reason.feature);
     edit_set_version(module, needs.version);
+    return false;
 }

@@ -36,7 +36,7 @@ static void set_targets_in(Module *module, StatementList *list, Target target) {
     }
 }
 
-void pass_set_header(Rewrite *rewrite) {
+bool pass_set_header(Rewrite *rewrite) {
     Module *module = rewrite->module;
     const RewriteOptions *options = rewrite->options;
     if (may_lose_features(module, options))
@@ -44,9 +44,10 @@ void pass_set_header(Rewrite *rewrite) {
     if (options->set_version && options->set_version != module->version)
         edit_set_version(module, options->set_version);
     if (!options->set_target.number)
-        return;
+        return false;
     set_targets_in(module, &module->top, options->set_target);
     for_each_item (function, &module->functions)
         set_targets_in(module, &(*function)->body, options->set_target);
     module_read_header(module);
+    return false;
 }

@@ -171,9 +171,9 @@ static bool simplify_round(Simplifier *simplifier, const KnownFunction *known, b
     return true;
 }
 
-void pass_simplify(Rewrite *rewrite) {
+bool pass_simplify(Rewrite *rewrite) {
     if (!rewrite->known || !rewrite->known->functions.count)
-        return;
+        return false;
     Simplifier simplifier = {rewrite, .analyser = analyser_new(rewrite->scratch, rewrite->module)};
     Temporaries temporaries[MAX_ROUNDS];
     for (unsigned round = 0; round < MAX_ROUNDS; round++)
@@ -184,6 +184,5 @@ void pass_simplify(Rewrite *rewrite) {
             if (!simplify_round(&simplifier, known, round == 0))
                 break;
         }
-    if (rewrite->counts.instructions_simplified)
-        rewrite_symbols_changed(rewrite);
+    return rewrite->counts.instructions_simplified;
 }

@@ -32,11 +32,11 @@ static void strip_list(Rewrite *rewrite, StatementList *list) {
     }
 }
 
-void pass_strip_debug(Rewrite *rewrite) {
+bool pass_strip_debug(Rewrite *rewrite) {
     Module *module = rewrite->module;
     strip_list(rewrite, &module->top);
     for_each_item (function, &module->functions)
         strip_list(rewrite, &(*function)->body);
     module_read_header(module);
-    rewrite_symbols_changed(rewrite);
+    return true;
 }

@@ -9,10 +9,15 @@
 typedef struct Contract Contract;
 
 enum {
-    PASS_CONTRACT = 1,
-    PASS_FOLD = 2,
-    PASS_SIMPLIFY = 4,
-    PASSES_ALL = PASS_CONTRACT | PASS_FOLD | PASS_SIMPLIFY
+#define NAMED_PASS(name, bit, wanted) PASS_NUMBER_##bit,
+#include "step/steps.def"
+    NAMED_PASS_COUNT
+};
+
+enum {
+#define NAMED_PASS(name, bit, wanted) PASS_##bit = 1 << PASS_NUMBER_##bit,
+#include "step/steps.def"
+    PASSES_ALL = (1 << NAMED_PASS_COUNT) - 1
 };
 
 /* Shared between threads, and never written by a pass. */
@@ -21,8 +26,9 @@ typedef struct {
     const Contract *contract; /* NULL if there is none */
     bool raise_version, whole_program, fold_clusters, strip_debug;
     bool minimize_version;
-    Version set_version; /* or 0 */
-    Target set_target;   /* or number 0 */
+    Version set_version;          /* or 0 */
+    Target set_target;            /* or number 0 */
+    unsigned build_max_registers; /* the -maxrregcount that ptxas will be given, or 0 */
     /* The functions with outside linkage that more than one input names. NULL
      * if there is one input. */
     const NameTable *shared_names;

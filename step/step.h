@@ -22,13 +22,9 @@ typedef struct {
     Symbols *symbols;              /* use rewrite_symbols */
 } Rewrite;
 
-/* Runs the passes that the options ask for, then every check of a single module. */
-void rewrite_run(Rewrite *rewrite);
-
-/* The symbols of the module as it now stands. They are collected once and shared, so a pass that
- * changes a body calls rewrite_symbols_changed before it ends. */
+/* The symbols of the module as the step found it. They are collected once, and shared until a pass
+ * spoils them. */
 const Symbols *rewrite_symbols(Rewrite *rewrite);
-void rewrite_symbols_changed(Rewrite *rewrite);
 
 /* diagnose_at and note_at, in the module's source. */
 #define report(rewrite, kind, ...)                                                                           \
@@ -37,19 +33,9 @@ void rewrite_symbols_changed(Rewrite *rewrite);
     note_at((rewrite)->diagnostics, diagnostic, (rewrite)->module->source, __VA_ARGS__)
 #define remark(rewrite, ...) report(rewrite, DIAGNOSTIC_REMARK, __VA_ARGS__)
 
-/* Each lives in the file of its name, and has a row in api/steps.c. */
-void pass_strip_debug(Rewrite *rewrite);
-void pass_set_header(Rewrite *rewrite);
-void pass_contract(Rewrite *rewrite);
-void pass_fold(Rewrite *rewrite);
-void pass_simplify(Rewrite *rewrite);
-void pass_minimize_version(Rewrite *rewrite);
-void check_gates(Rewrite *rewrite);
-void check_placement(Rewrite *rewrite);
-void check_launch_bounds(Rewrite *rewrite);
-void check_noreturn(Rewrite *rewrite);
-void check_unreachable(Rewrite *rewrite);
-void check_unknown_directives(Rewrite *rewrite);
-void check_non_ascii(Rewrite *rewrite);
+/* A pass returns whether it changed a body or a declaration, which spoils the analyses. */
+#define PASS(name, wanted) bool pass_##name(Rewrite *rewrite);
+#define CHECK(name) void check_##name(Rewrite *rewrite);
+#include "step/steps.def"
 
 #endif

@@ -116,7 +116,7 @@ class Installed(Inspected):
 
     def test_debian_package(self):
         make("deb")
-        version = self.ptxrw("--version").stdout.split()[1]
+        version = self.ptxrw("--version").stdout.split()[1].split("+")[0]
         (package,) = support.PTXRW.parent.glob(f"ptxrw_{version}*.deb")
         self.command("dpkg-deb", "--extract", package, ".")
         examples = "usr/share/doc/ptxrw/examples"

@@ -116,9 +116,9 @@ static void work(void *context, size_t index) {
     job->arena = NULL;
 }
 
-static void show(const Batch *batch, const Diagnostics *diagnostics, size_t first) {
-    if (batch->observer && first < diagnostics->listed.count)
-        batch->observer->diagnostics(batch->observer, diagnostics, first);
+static void show(const Batch *batch, Diagnostics *diagnostics) {
+    if (batch->observer)
+        batch->observer->diagnostics(batch->observer, diagnostics);
 }
 
 static void show_progress(const Run *run, size_t done) {
@@ -134,7 +134,7 @@ static void finish(void *context, size_t index) {
     job->kept.parent = batch->arena;
     if (!batch_selects(batch, index) || interrupt_pending())
         return;
-    show(batch, &job->diagnostics, 0);
+    show(batch, &job->diagnostics);
     show_progress(run, ++run->finished);
 }
 
@@ -211,9 +211,7 @@ void batch_run(Batch *batch) {
 }
 
 void batch_show_diagnostics(Batch *batch) {
-    show(batch, batch->diagnostics, batch->diagnostics_shown);
-    if (batch->observer)
-        batch->diagnostics_shown = batch->diagnostics->listed.count;
+    show(batch, batch->diagnostics);
 }
 
 Status job_status(const Job *job) {

@@ -31,7 +31,8 @@ typedef struct Batch Batch;
 
 /* Whoever shows diagnostics and progress. Calls come one at a time. */
 typedef struct Observer {
-    void (*diagnostics)(const struct Observer *self, const Diagnostics *diagnostics, size_t first);
+    /* Shows those that have not been shown. */
+    void (*diagnostics)(const struct Observer *self, Diagnostics *diagnostics);
     void (*progress)(const struct Observer *self, size_t done, size_t total);
 } Observer;
 
@@ -60,7 +61,6 @@ struct Batch {
     /* Set by batch_run: one for each unit. Their summaries, and options.shared_names, last until
      * batch_release. */
     Job *jobs;
-    size_t diagnostics_shown;
 };
 
 void batch_run(Batch *batch);

@@ -1,4 +1,5 @@
 #include "base/spelling.h"
+#include "ptxrw.h"
 #include "tool/batch/transaction.h"
 #include "tool/cli/help.h"
 #include "tool/cli/options.h"
@@ -49,7 +50,7 @@ static Status dispatch(Invocation *invocation, int count, char **arguments) {
     }
     const char *name = arguments[0];
     if (!strcmp(name, "--version"))
-        return print(invocation, TEXT("ptxrw " PTXRW_BUILD_VERSION "\n"));
+        return print(invocation, text_of(arena_format(invocation->arena, "ptxrw %s\n", ptxrw_version())));
     if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help"))
         return print_help(invocation, arguments[1]);
     invocation->command = find_command(invocation, name);

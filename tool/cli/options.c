@@ -49,6 +49,11 @@ static const char *set_jobs(Invocation *invocation, const Option *option, const 
     return NULL;
 }
 
+static const char passes_help[] = "the passes to run: "
+#define NAMED_PASS(name, bit, wanted) #name " "
+#include "step/steps.def"
+                                  "(default: all)";
+
 #define BY(apply, field) apply, offsetof(Invocation, field)
 #define FLAG(field) BY(set_flag, field)
 #define LIBRARY set_in_library, 0
@@ -69,7 +74,7 @@ const Option options[] = {
 
     {"contract", 'c', "FILE", REWRITING | COMMAND_TUNE, "apply these rules; may be repeated",
      BY(add_text, contracts)},
-    {"passes", 0, "LIST", REWRITING, "any of contract,fold,simplify (default: all)", LIBRARY},
+    {"passes", 0, "LIST", REWRITING, passes_help, LIBRARY},
     {"raise-version", 0, NULL, REWRITING | COMMAND_TUNE,
      "raise .version to 9.0 where a new directive needs it", LIBRARY},
     {"whole-program", 0, NULL, REWRITING | COMMAND_TUNE, "assume that nothing outside the inputs calls them",

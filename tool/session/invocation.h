@@ -12,10 +12,9 @@ typedef struct {
     const Command *command;
     const char *program;     /* argv[0] */
     Diagnostics diagnostics; /* what belongs to no module; main shows what no one else did */
-    size_t diagnostics_shown;
-    Strings arguments; /* all that followed the command's name */
-    Strings operands;  /* inputs; for wrap, the command to run */
-    Strings passed_on; /* if the command passes any on */
+    Strings arguments;       /* all that followed the command's name */
+    Strings operands;        /* inputs; for wrap, the command to run */
+    Strings passed_on;       /* if the command passes any on */
 
     RewriteOptions rewrite;
     Strings contracts;
@@ -54,7 +53,7 @@ struct Command {
     bool sums_up;       /* a batch ends with a summary */
 };
 
-/* Each is defined in cli/command_NAME.c. */
+/* Each is defined in tool/NAME/command.c or tool/cli/command_NAME.c. */
 extern const Command command_rewrite, command_check, command_fmt, command_info, command_verify, command_tune,
     command_wrap, command_extract;
 /* Ends in NULL. */

@@ -58,8 +58,7 @@ Batch session_open_batch(Invocation *invocation) {
                    .options = invocation->rewrite,
                    .threads = invocation->jobs,
                    .observer = &terminal_observer,
-                   .diagnostics = &invocation->diagnostics,
-                   .diagnostics_shown = invocation->diagnostics_shown};
+                   .diagnostics = &invocation->diagnostics};
     batch_show_diagnostics(&batch);
     const char *directory = invocation->command->bit == COMMAND_TUNE ? NULL : invocation->output;
     batch.inputs = inputs_collect(batch.arena, &invocation->operands, directory, batch.diagnostics);
@@ -70,10 +69,7 @@ Batch session_open_batch(Invocation *invocation) {
 }
 
 void session_show_diagnostics(Invocation *invocation) {
-    if (invocation->diagnostics_shown < invocation->diagnostics.listed.count)
-        terminal_observer.diagnostics(&terminal_observer, &invocation->diagnostics,
-                                      invocation->diagnostics_shown);
-    invocation->diagnostics_shown = invocation->diagnostics.listed.count;
+    terminal_observer.diagnostics(&terminal_observer, &invocation->diagnostics);
 }
 
 static bool has_summary(const Invocation *invocation, const Batch *batch) {
@@ -85,7 +81,6 @@ Status session_close_batch(Invocation *invocation, Batch *batch, const struct Re
     batch_show_diagnostics(batch);
     reports_write(invocation, batch, details);
     batch_show_diagnostics(batch);
-    invocation->diagnostics_shown = batch->diagnostics_shown;
     if (has_summary(invocation, batch))
         summary_show(batch);
     Status status = batch_status(batch);

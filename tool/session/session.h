@@ -16,7 +16,7 @@ bool session_load_contracts(Invocation *invocation);
  * After a broken contract there are no units; after an unreadable input there are the others. */
 Batch session_open_batch(Invocation *invocation);
 
-/* Shows what was added to invocation->diagnostics since it was last shown. Not while a batch is open. */
+/* Shows what was added to invocation->diagnostics since it was last shown. */
 void session_show_diagnostics(Invocation *invocation);
 
 /* Shows what is left of the diagnostics and, for a batch, the closing summary; writes the reports;

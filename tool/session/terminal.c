@@ -48,9 +48,12 @@ static void print_listing(void *context) {
     terminal_print((Text){text.items, text.count});
 }
 
-static void show_diagnostics(const Observer *self, const Diagnostics *diagnostics, size_t first) {
+static void show_diagnostics(const Observer *self, Diagnostics *diagnostics) {
     (void)self;
-    Listing listing = {.diagnostics = diagnostics, .first = first};
+    if (diagnostics->shown == diagnostics->listed.count)
+        return;
+    Listing listing = {.diagnostics = diagnostics, .first = diagnostics->shown};
+    diagnostics->shown = diagnostics->listed.count;
     if (!arena_try(&listing.arena, print_listing, &listing))
         terminal_print(TEXT("ptxrw: note: out of memory, so some diagnostics are not shown\n"));
     arena_release(&listing.arena);

@@ -90,8 +90,7 @@ static Batch batch_of(Wrap *wrap, size_t first) {
     Batch batch = {.arena = wrap->arena,
                    .options = invocation->rewrite,
                    .threads = invocation->jobs,
-                   .diagnostics = &invocation->diagnostics,
-                   .diagnostics_shown = invocation->diagnostics_shown};
+                   .diagnostics = &invocation->diagnostics};
     for (size_t i = first; i < wrap->modules.count; i++) {
         const WrappedModule *module = &wrap->modules.items[i];
         Input input = {.path = module->name,
@@ -130,7 +129,6 @@ bool wrap_rewrite(Wrap *wrap, size_t first) {
     batch.context = invocation;
     batch_run(&batch);
     batch_show_diagnostics(&batch);
-    invocation->diagnostics_shown = batch.diagnostics_shown;
     Status status = batch_status(&batch);
     for (size_t i = 0; status == STATUS_OK && i < batch.units.count; i++) {
         const Outcome *outcome = batch.jobs[i].result;
@@ -172,7 +170,7 @@ void wrap_write_reports(Wrap *wrap) {
     batch.visit = keep_outcome;
     batch.context = invocation;
     batch_run(&batch);
-    invocation->diagnostics_shown = invocation->diagnostics.listed.count;
+    invocation->diagnostics.shown = invocation->diagnostics.listed.count;
     reports_write(invocation, &batch, NULL);
     batch_release(&batch);
 }

@@ -1,4 +1,5 @@
 /* The frame around every wrapped tool: folder, environment, exit status. */
+#include "ptxrw.h"
 #include "tool/session/session.h"
 #include "tool/system/file.h"
 #include "tool/system/temporary.h"
@@ -58,7 +59,7 @@ const char *wrap_fingerprint(const Wrap *wrap) {
         if (!file_is_stream(*path) && !file_read(wrap->arena, *path, INT_MAX, &contents))
             sum = checksum_add(sum, contents);
     }
-    return arena_format(wrap->arena, "ptxrw %s, options and contracts %08lx\n", PTXRW_BUILD_VERSION, sum);
+    return arena_format(wrap->arena, "ptxrw %s, options and contracts %08lx\n", ptxrw_version(), sum);
 }
 
 bool wrap_refuses_whole_program(Wrap *wrap, bool relocatable) {
@@ -80,7 +81,7 @@ static bool load_contracts(Wrap *wrap) {
         return false;
     /* The outer wrap has shown any warnings. */
     if (wrap->is_inner)
-        invocation->diagnostics_shown = invocation->diagnostics.listed.count;
+        invocation->diagnostics.shown = invocation->diagnostics.listed.count;
     return true;
 }
 

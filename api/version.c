@@ -1,0 +1,5 @@
+#include "ptxrw.h"
+
+const char *ptxrw_version(void) {
+    return PTXRW_BUILD_VERSION;
+}
