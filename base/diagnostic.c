@@ -11,6 +11,10 @@ static const struct {
 } kinds[DIAGNOSTIC_KIND_COUNT] = {
     [DIAGNOSTIC_SYNTAX] = {"syntax", SEVERITY_ERROR, STATUS_ERRORS, true},
     [DIAGNOSTIC_CONTRACT] = {"contract", SEVERITY_ERROR, STATUS_ERRORS, true},
+    [DIAGNOSTIC_INSTRUCTION] = {"instruction", SEVERITY_ERROR, STATUS_ERRORS, false},
+    [DIAGNOSTIC_SYMBOL] = {"symbol", SEVERITY_ERROR, STATUS_ERRORS, false},
+    [DIAGNOSTIC_RESOURCES] = {"resources", SEVERITY_ERROR, STATUS_ERRORS, false},
+    [DIAGNOSTIC_NEWER_PTX] = {"newer-ptx", SEVERITY_WARNING, STATUS_ERRORS, false},
     [DIAGNOSTIC_TARGET_GATE] = {"target-gate", SEVERITY_ERROR, STATUS_ERRORS, false},
     [DIAGNOSTIC_PLACEMENT] = {"placement", SEVERITY_ERROR, STATUS_ERRORS, false},
     [DIAGNOSTIC_ABI_MISMATCH] = {"abi-mismatch", SEVERITY_ERROR, STATUS_ERRORS, false},
@@ -105,6 +109,28 @@ bool diagnostics_want(const Diagnostics *diagnostics, DiagnosticKind kind) {
     return severity_under(diagnostics->policy, kind, kinds[kind].usual) != SEVERITY_OFF;
 }
 
+/* An error that -Werror made of a warning is the user's wish, which ptxas cannot overrule. */
+static bool is_for_ptxas(DiagnosticKind kind, Severity usual, Severity severity) {
+    return usual == SEVERITY_ERROR && severity == SEVERITY_ERROR &&
+           (kind == DIAGNOSTIC_INSTRUCTION || kind == DIAGNOSTIC_SYMBOL || kind == DIAGNOSTIC_RESOURCES);
+}
+
+bool diagnostics_leave_to_ptxas(const Diagnostics *diagnostics) {
+    return diagnostics->status == STATUS_ERRORS && diagnostics->errors &&
+           diagnostics->errors == diagnostics->verifier_errors;
+}
+
+void diagnostics_overrule_verifier(Diagnostics *diagnostics) {
+    if (diagnostics_leave_to_ptxas(diagnostics))
+        diagnostics->status = STATUS_OK;
+    for_each_item (diagnostic, &diagnostics->listed)
+        if ((*diagnostic)->is_for_ptxas)
+            (*diagnostic)->severity = SEVERITY_WARNING;
+    diagnostics->errors -= diagnostics->verifier_errors;
+    diagnostics->warnings += diagnostics->verifier_errors;
+    diagnostics->verifier_errors = 0;
+}
+
 /* Counts a diagnostic, and makes a place for it if it is to be listed. */
 static Diagnostic *admit(Diagnostics *diagnostics, DiagnosticKind kind, Severity usual) {
     Severity severity = severity_under(diagnostics->policy, kind, usual);
@@ -112,6 +138,8 @@ static Diagnostic *admit(Diagnostics *diagnostics, DiagnosticKind kind, Severity
         return NULL;
     if (severity == SEVERITY_ERROR)
         diagnostics->status = status_merge(diagnostics->status, kinds[kind].status);
+    bool for_ptxas = is_for_ptxas(kind, usual, severity);
+    diagnostics->verifier_errors += for_ptxas;
     if (severity != SEVERITY_REMARK) {
         size_t *count = severity == SEVERITY_ERROR ? &diagnostics->errors : &diagnostics->warnings;
         if (++*count > MAX_LISTED_DIAGNOSTICS) {
@@ -120,7 +148,7 @@ static Diagnostic *admit(Diagnostics *diagnostics, DiagnosticKind kind, Severity
         }
     }
     Diagnostic *diagnostic = ARENA_NEW(diagnostics->arena, Diagnostic);
-    *diagnostic = (Diagnostic){.kind = kind, .severity = severity};
+    *diagnostic = (Diagnostic){.kind = kind, .severity = severity, .is_for_ptxas = for_ptxas};
     return diagnostic;
 }
 

@@ -9,6 +9,10 @@ typedef enum { SEVERITY_OFF, SEVERITY_REMARK, SEVERITY_WARNING, SEVERITY_ERROR }
 typedef enum {
     DIAGNOSTIC_SYNTAX,
     DIAGNOSTIC_CONTRACT,
+    DIAGNOSTIC_INSTRUCTION,
+    DIAGNOSTIC_SYMBOL,
+    DIAGNOSTIC_RESOURCES,
+    DIAGNOSTIC_NEWER_PTX,
     DIAGNOSTIC_TARGET_GATE,
     DIAGNOSTIC_PLACEMENT,
     DIAGNOSTIC_ABI_MISMATCH,
@@ -66,6 +70,7 @@ typedef struct Note {
 typedef struct {
     DiagnosticKind kind;
     Severity severity;
+    bool is_for_ptxas; /* it counts among the verifier_errors */
     Location location;
     const char *message;
     Note *notes;
@@ -77,10 +82,17 @@ typedef struct {
     const DiagnosticPolicy *policy;
     VECTOR(Diagnostic *) listed;
     size_t errors, warnings; /* listed or not */
+    size_t verifier_errors;  /* of `errors`, those of instruction, symbol and resources */
     size_t unlisted;
     size_t shown; /* of those listed; for whoever shows them to keep */
     Status status;
 } Diagnostics;
+
+/* Whether there are errors, and all are of instruction, symbol or resources. The module is then whole and
+ * rewritten, and where ptxas runs next it has the last word. */
+bool diagnostics_leave_to_ptxas(const Diagnostics *diagnostics);
+/* For when ptxas took the module all the same: those errors become warnings. */
+void diagnostics_overrule_verifier(Diagnostics *diagnostics);
 
 bool diagnostics_want(const Diagnostics *diagnostics, DiagnosticKind kind);
 

@@ -170,7 +170,6 @@ static Entry *range_with(ScopeWalker *walker, NameId stem, uint64_t number) {
     return range;
 }
 
-/* As in ptxas, %r01 is %r1, and so is %r4294967297. */
 static uint32_t number_of(Text digits) {
     uint32_t number = 0;
     for (size_t i = 0; i < digits.length; i++)
@@ -182,6 +181,10 @@ Text scope_range_stem(Text name) {
     while (name.length && name.data[name.length - 1] >= '0' && name.data[name.length - 1] <= '9')
         name.length--;
     return name;
+}
+
+uint32_t scope_range_number(Text name) {
+    return number_of(text_after(name, scope_range_stem(name).length));
 }
 
 static Binding scope_find_text(ScopeWalker *walker, Text name) {

@@ -32,5 +32,7 @@ Statement *scope_find_label(ScopeWalker *walker, Text name);
 
 /* The range that could declare a name: "%r" for "%r12". */
 Text scope_range_stem(Text name);
+/* Its number there. As in ptxas, %r01 is %r1, and so is %r4294967297. */
+uint32_t scope_range_number(Text name);
 
 #endif
