@@ -81,6 +81,16 @@ const char *cubin_inspect(Arena *arena, Text bytes, Cubin *cubin) {
     return NULL;
 }
 
+bool cubin_is_whole(Arena *scratch, Text bytes) {
+    ElfFile file;
+    if (elf_file_read(scratch, bytes, &file) || !file.sections.count)
+        return false;
+    for_each_item (section, &file.sections)
+        if (section->header.sh_type == SHT_PROGBITS && section->contents.length != section->header.sh_size)
+            return false;
+    return bytes_hold(bytes, file.header.e_phoff, (uint64_t)file.header.e_phnum * file.header.e_phentsize);
+}
+
 /* The index of the first function's section from `index` on, or the count of sections. */
 static size_t next_code(const ElfFile *file, size_t index) {
     while (index < file->sections.count && !(file->sections.items[index].header.sh_flags & SHF_EXECINSTR))

@@ -22,6 +22,10 @@ typedef struct {
 /* Returns NULL, or what is wrong. */
 const char *cubin_inspect(Arena *arena, Text bytes, Cubin *cubin);
 
+/* Whether all that its header promises is there. On a full disk ptxas and nvlink leave a cubin cut short,
+ * and still exit with 0. */
+bool cubin_is_whole(Arena *scratch, Text bytes);
+
 /* The release that "13.0.88" starts with, or 0. */
 Version cuda_release(Text text);
 

@@ -1,6 +1,8 @@
 #include "tool/toolchain/recorded_options.h"
 
 #include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 /* The text comes from the input, so only listed options are passed on: others could name files to read or
  * write. Each list has both spellings, as ptxas --help gives them. */
@@ -45,11 +47,17 @@ static Text take_word(Text *rest) {
     return word;
 }
 
+static bool is_among(Text name, const char *list) {
+    for (Text names = text_of(list); names.length;)
+        if (text_equals(take_word(&names), name))
+            return true;
+    return false;
+}
+
 static size_t group_of(Text name) {
     for (size_t group = 0; group < NO_GROUP; group++)
-        for (Text names = text_of(option_groups[group].names); names.length;)
-            if (text_equals(take_word(&names), name))
-                return group;
+        if (is_among(name, option_groups[group].names))
+            return group;
     return NO_GROUP;
 }
 
@@ -69,6 +77,39 @@ bool ptxas_option_wants_value(Text word) {
     bool has_value = false;
     size_t group = group_of(name_in(word, &has_value));
     return group != NO_GROUP && option_groups[group].takes_value && !has_value;
+}
+
+bool ptxas_option_is_for_debugging(Text word) {
+    bool has_value = false;
+    return is_among(name_in(word, &has_value), "device-debug g generate-line-info lineinfo return-at-end "
+                                               "ret-end dont-merge-basicblocks no-bb-merge");
+}
+
+Text recorded_without_debugging(Arena *arena, Text recorded) {
+    char *copy = arena_string(arena, recorded);
+    for (Text rest = recorded; rest.length;) {
+        Text word = take_word(&rest);
+        if (ptxas_option_is_for_debugging(word))
+            memset(copy + (word.data - recorded.data), ' ', word.length);
+    }
+    return (Text){copy, recorded.length};
+}
+
+unsigned recorded_max_registers(Text recorded) {
+    unsigned count = 0;
+    while (recorded.length) {
+        Text word = take_word(&recorded);
+        bool has_value = false;
+        Text name = name_in(word, &has_value);
+        if (!text_is(name, "maxrregcount"))
+            continue;
+        Text value = has_value ? text_after(word, (size_t)(name.data - word.data) + name.length + 1)
+                               : take_word(&recorded);
+        char digits[16];
+        snprintf(digits, sizeof digits, "%.*s", TEXT_ARG(value));
+        count = (unsigned)strtoul(digits, NULL, 0);
+    }
+    return count;
 }
 
 static bool names_input(Text word) {

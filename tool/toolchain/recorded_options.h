@@ -13,5 +13,12 @@ typedef struct {
 RecordedOptions recorded_options_read(Arena *arena, Text recorded);
 /* Whether the word is an option of ptxas whose value is the next word. */
 bool ptxas_option_wants_value(Text word);
+/* Whether it is one of the flags that -G or -lineinfo give ptxas, which --strip-debug takes away. */
+bool ptxas_option_is_for_debugging(Text word);
+
+/* The value of the last -maxrregcount, or 0. */
+unsigned recorded_max_registers(Text recorded);
+/* The same text, with blanks in the place of the flags for debugging. */
+Text recorded_without_debugging(Arena *arena, Text recorded);
 
 #endif
