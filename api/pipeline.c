@@ -25,6 +25,8 @@ Rewrite *pipeline_rewrite(Module *module, const RewriteOptions *options, Diagnos
                          .options = options,
                          .diagnostics = diagnostics,
                          .scratch = arena_child(module->arena)};
+    if (options->contract)
+        rewrite->rule_uses = ARENA_ARRAY(module->arena, RuleUse, contract_rule_count(options->contract));
     steps_run(rewrite);
     return rewrite;
 }
@@ -43,8 +45,8 @@ Rewrite *pipeline_run_alone(Arena *arena, const char *name, Text bytes, const Re
     Summary *summary = pipeline_summary(arena, rewrite);
     bool at_fault = false;
     link_check(arena, &summary, 1, diagnostics, &at_fault);
-    if (options->contract && rewrite->rule_matched)
-        contract_report_unused(options->contract, rewrite->rule_matched, diagnostics);
+    if (options->contract)
+        contract_report_unused(options->contract, rewrite->rule_uses, diagnostics);
     return diagnostics->errors == earlier_errors ? rewrite : NULL;
 }
 

@@ -6,6 +6,16 @@ Contract *contract_new(Arena *arena) {
     return contract;
 }
 
+static Conditions copy_conditions(Arena *arena, const Conditions *parsed) {
+    Conditions copy = *parsed;
+    memset(&copy.parameters, 0, sizeof copy.parameters);
+    for_each_item (condition, &parsed->parameters) {
+        VECTOR_PUSH(arena, &copy.parameters, *condition);
+        VECTOR_LAST(&copy.parameters).location = location_copy(arena, condition->location);
+    }
+    return copy;
+}
+
 void contract_add(Contract *contract, const Rule *parsed) {
     Arena *arena = contract->arena;
     RuleSet *set = &contract->sets[parsed->kind];
@@ -14,9 +24,11 @@ void contract_add(Contract *contract, const Rule *parsed) {
     rule->location = location_copy(arena, parsed->location);
     rule->number = contract->rules.count;
     VECTOR_PUSH(arena, &contract->rules, rule);
+    VECTOR_PUSH(arena, &set->rules, rule);
+    rule->conditions = copy_conditions(arena, &parsed->conditions);
 
-    Selector selector = {patterns_add(arena, &set->patterns, rule->pattern, rule->is_glob), NO_NAME,
-                         rule->index};
+    rule->pattern_id = patterns_add(arena, &set->patterns, rule->pattern, rule->is_glob);
+    Selector selector = {rule->pattern_id, NO_NAME, rule->index, target_key(rule->target)};
     if (parsed->signature.length) {
         selector.signature = names_intern_copy(arena, &set->signatures, parsed->signature);
         rule->signature = names_text(&set->signatures, selector.signature);
@@ -32,21 +44,4 @@ void contract_add(Contract *contract, const Rule *parsed) {
 
 size_t contract_rule_count(const Contract *contract) {
     return contract->rules.count;
-}
-
-void contract_report_unused(const Contract *contract, const bool *matched, Diagnostics *diagnostics) {
-    static const char *const subjects[RULE_KIND_COUNT] = {
-        [RULE_FUNC] = "device function",
-        [RULE_CALLPROTOTYPE] = "indirect call",
-        [RULE_ENTRY] = "kernel",
-    };
-    for (size_t i = 0; i < contract->rules.count; i++) {
-        const Rule *rule = contract->rules.items[i];
-        if (matched[i])
-            continue;
-        bool narrowed = rule->signature.length || rule->index != ANY_INDEX;
-        diagnose(diagnostics, DIAGNOSTIC_UNUSED_RULE, rule->location,
-                 "'%s'%s matches no %s in any input; 'ptxrw info' lists what there is", rule->pattern.data,
-                 narrowed ? " with these selectors" : "", subjects[rule->kind]);
-    }
 }

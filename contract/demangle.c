@@ -162,6 +162,31 @@ Text without_internal_scope(Arena *arena, Text demangled) {
     return buffer_text(arena, &kept);
 }
 
+static Text replace_arguments(Arena *arena, Text brief, Text replacement, Text dropped) {
+    Buffer kept = {0};
+    size_t depth = 0;
+    for (Text rest = brief; rest.length;) {
+        if (dropped.length && text_take(&rest, dropped))
+            continue;
+        char next = rest.data[0];
+        if (!depth)
+            buffer_append(arena, &kept, next == '<' ? replacement : (Text){rest.data, 1});
+        depth += next == '<';
+        depth -= depth && next == '>';
+        rest = text_after(rest, 1);
+    }
+    /* The bracket of operator< opens nothing. */
+    return depth ? text_of(arena_string(arena, brief)) : buffer_text(arena, &kept);
+}
+
+Text with_any_arguments(Arena *arena, Text brief) {
+    return replace_arguments(arena, brief, TEXT("<*>"), TEXT(""));
+}
+
+Text bare_name(Arena *arena, Text brief) {
+    return replace_arguments(arena, brief, TEXT(""), TEXT("(anonymous namespace)::"));
+}
+
 Text name_without_directory(Arena *arena, Text name) {
     static const char *const marks[] = {"_GLOBAL__N_", "_INTERNAL_", "__nv_static_"};
     for (size_t i = 0; i < COUNT_OF(marks); i++) {

@@ -15,6 +15,11 @@ Text demangle(Arena *arena, Text name, bool with_parameters);
  * changes with the directory of the source. Followed by a NUL, or empty as the name is. */
 Text without_internal_scope(Arena *arena, Text demangled);
 
+/* Of a demangled name without parameters: "pick<*>" for "pick<int, 4>". Followed by a NUL. */
+Text with_any_arguments(Arena *arena, Text brief);
+/* The same with no template arguments at all, and no anonymous namespace: "pick". */
+Text bare_name(Arena *arena, Text brief);
+
 /* A spelling that stays the same wherever the source is compiled. For most it is the name itself. */
 Text name_without_directory(Arena *arena, Text name);
 

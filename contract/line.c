@@ -104,6 +104,10 @@ Word line_word(Line *line) {
     return take_word(line, ",=\"");
 }
 
+Word line_number(Line *line) {
+    return take_word(line, ",=\"+.");
+}
+
 Word line_phrase(Line *line) {
     if (!line_accept(line, '"'))
         return take_word(line, "\"");

@@ -28,6 +28,8 @@ bool line_is_over(Line *line);
 bool line_accept(Line *line, char mark);
 /* A keyword or a value, which ends at a space, a comma or "=". Such a mark is also a word alone. */
 Word line_word(Line *line);
+/* The same, but it also ends at "+" or ".". */
+Word line_number(Line *line);
 /* A pattern or a signature, which is in quotes or ends at a space. */
 Word line_phrase(Line *line);
 

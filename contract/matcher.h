@@ -9,8 +9,10 @@
  * signature and index, then ask for the winners. */
 typedef struct Matcher Matcher;
 
-/* NULL if the contract has no rule of the kind. Sets matched[rule->number] for each rule it selects. */
-Matcher *matcher_new(Arena *arena, const Contract *contract, RuleKind kind, bool *matched);
+/* NULL if the contract has no rule of the kind. It keeps uses[rule->number] up to date. */
+Matcher *matcher_new(Arena *arena, const Contract *contract, RuleKind kind, RuleUse *uses);
+/* What .target selectors are held against. Until it is set, no rule that has one matches. */
+void matcher_set_target(Matcher *matcher, Target target);
 
 /* Starts on a new subject. Without `globs`, only exact names will match it. */
 void matcher_start(Matcher *matcher, bool globs);
@@ -25,5 +27,11 @@ void matcher_select(Matcher *matcher, Text signature, uint32_t index);
 const Rule *matcher_winner(const Matcher *matcher, Setting setting);
 /* Lets the rules before this one have the setting, until the next matcher_select. */
 void matcher_pass_over(Matcher *matcher, const Rule *rule, Setting setting);
+/* Every selected rule, in the order of the files. */
+Rules matcher_selected(const Matcher *matcher, Arena *arena);
+
+/* Call it last. Warns of each rule that matched nothing only because it leaves out a name's template
+ * arguments or anonymous namespace. That holds whatever other modules there may be. */
+void matcher_report_near_misses(Matcher *matcher, Diagnostics *diagnostics);
 
 #endif

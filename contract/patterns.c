@@ -7,13 +7,13 @@ enum {
     FEW_GLOBS = 8, /* trying this many is quicker than looking up every piece of a name */
 };
 
+/* Followed by a NUL. */
 static Text without_spaces(Arena *arena, Buffer *out, Text text) {
-    if (!memchr(text.data, ' ', text.length))
-        return text;
     out->count = 0;
+    VECTOR_RESERVE(arena, out, text.length + 1);
     for (size_t i = 0; i < text.length; i++)
         if (text.data[i] != ' ')
-            VECTOR_PUSH(arena, out, text.data[i]);
+            out->items[out->count++] = text.data[i];
     return buffer_text(arena, out);
 }
 
@@ -70,9 +70,8 @@ PatternId patterns_add(Arena *arena, Patterns *patterns, Text text, bool is_glob
         return patterns->star;
     }
     PatternIds *ids = is_glob ? &patterns->glob_ids : &patterns->literal_ids;
-    NameId name = is_glob
-                      ? names_intern(arena, &patterns->globs, text)
-                      : names_intern(arena, &patterns->literals, without_spaces(arena, &(Buffer){0}, text));
+    text = without_spaces(arena, &(Buffer){0}, text);
+    NameId name = names_intern(arena, is_glob ? &patterns->globs : &patterns->literals, text);
     if (name > ids->count) {
         if (is_glob)
             file_glob(arena, patterns, text, patterns->count);
@@ -117,9 +116,8 @@ void patterns_find_globs(const Patterns *patterns, PatternSearch *search, Text n
     if (!patterns->glob_ids.count)
         return;
     search->name++;
-    search->spelling.count = 0;
-    buffer_append(search->arena, &search->spelling, name);
-    const char *string = buffer_text(search->arena, &search->spelling).data;
+    name = without_spaces(search->arena, &search->spelling, name);
+    const char *string = name.data;
     try_globs(search, &patterns->unfiled, string);
     for (size_t length = 1; length <= MAX_PIECE; length++) {
         for (size_t at = 0; (patterns->piece_lengths >> length & 1) && at + length <= name.length; at++) {

@@ -39,7 +39,7 @@ typedef struct {
     size_t round, name;
 } PatternSearch;
 
-/* The text is borrowed. Spaces do not count in a literal, so "f(int,int)" is "f(int, int)". */
+/* Spaces do not count, so "f(int,int)" is "f(int, int)". */
 PatternId patterns_add(Arena *arena, Patterns *patterns, Text text, bool is_glob);
 
 /* Empties `found`, but for "*". */

@@ -11,20 +11,26 @@ typedef struct {
     PatternId pattern;
     NameId signature; /* or NO_NAME */
     uint32_t index;
+    uint32_t target; /* as target_key gives it */
 } Selector;
 
 /* The rules of one kind. */
 typedef struct {
     Patterns patterns;
     NameTable signatures, selectors;
-    VECTOR(const Rule *) last_rules; /* of selector `id` at [id - 1] */
+    Rules rules;
+    Rules last_rules; /* of selector `id` at [id - 1] */
 } RuleSet;
 
 struct Contract {
     Arena *arena;
-    VECTOR(const Rule *) rules;
+    Rules rules;
     RuleSet sets[RULE_KIND_COUNT];
 };
+
+static inline uint32_t target_key(Target target) {
+    return (uint32_t)target.number << 8 | (uint8_t)target.suffix;
+}
 
 static inline Text selector_key(const Selector *selector) {
     return (Text){(const char *)selector, sizeof *selector};

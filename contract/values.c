@@ -4,17 +4,26 @@
 
 #include <ctype.h>
 
-typedef struct {
-    uint32_t lowest, highest, most_counts;
-} Range;
-
-static const Range ranges[SETTING_COUNT] = {
-    [SETTING_ABI_PRESERVE] = {0, MAX_ABI_PRESERVE, 1},
-    [SETTING_ABI_PRESERVE_CONTROL] = {0, MAX_ABI_PRESERVE_CONTROL, 1},
-    [SETTING_REQNTID] = {1, INT32_MAX, 3}, /* ptxas crashes on the largest */
-    [SETTING_MAXNREG] = {1, UINT32_MAX, 1},
-    [SETTING_MINNCTAPERSM] = {1, UINT32_MAX, 1},
+static const struct {
+    const char *keyword;
+    Range range;
+} settings[SETTING_COUNT] = {
+    [SETTING_ABI_PRESERVE] = {".abi_preserve", {0, MAX_ABI_PRESERVE, 1}},
+    [SETTING_ABI_PRESERVE_CONTROL] = {".abi_preserve_control", {0, MAX_ABI_PRESERVE_CONTROL, 1}},
+    [SETTING_REQNTID] = {".reqntid", {1, INT32_MAX, 3}}, /* ptxas crashes on the largest */
+    [SETTING_MAXNREG] = {".maxnreg", {1, UINT32_MAX, 1}},
+    [SETTING_MINNCTAPERSM] = {".minnctapersm", {1, UINT32_MAX, 1}},
+    [SETTING_REGISTERS] = {".registers", {0, UINT32_MAX, 1}},
+    [SETTING_SPILL] = {".spill", {0, UINT32_MAX, 1}},
+    [SETTING_STACK] = {".stack", {0, UINT32_MAX, 1}},
+    [SETTING_SHARED] = {".shared", {0, UINT32_MAX, 1}},
+    [SETTING_INSTRUCTIONS] = {".instructions", {0, UINT32_MAX, 1}},
+    [SETTING_OCCUPANCY] = {".occupancy", {0, 100, 1}},
 };
+
+const char *setting_keyword(Setting setting) {
+    return settings[setting].keyword;
+}
 
 static size_t leading_digits(Text text) {
     size_t length = 0;
@@ -23,7 +32,7 @@ static size_t leading_digits(Text text) {
     return length;
 }
 
-static bool read_count(Line *line, Word word, const char *keyword, Range range, uint32_t *count) {
+bool read_count(Line *line, Word word, const char *keyword, Range range, uint32_t *count) {
     if (!word.text.length || leading_digits(word.text) != word.text.length)
         return line_error(line, word.span, "%s takes a count in unsigned decimal, not %s", keyword,
                           word_shown(line, word));
@@ -43,26 +52,22 @@ static bool read_count(Line *line, Word word, const char *keyword, Range range, 
 static bool read_named_value(Line *line, Word word, Setting setting, RuleValue *value) {
     static const char *const names[] = {
         [VALUE_KEEP] = "keep", [VALUE_NONE] = "none", [VALUE_MAXNTID] = "maxntid"};
-    bool is_block = setting == SETTING_REQNTID;
+    bool is_block = setting == SETTING_REQNTID, is_limit = setting >= (Setting)FIRST_BUDGET_SETTING;
     Suggestion suggestion = {.typed = word.text};
-    for (value->kind = VALUE_KEEP; value->kind <= (is_block ? VALUE_MAXNTID : VALUE_NONE); value->kind++) {
+    ValueKind last = is_block ? VALUE_MAXNTID : VALUE_NONE;
+    for (value->kind = is_limit ? VALUE_NONE : VALUE_KEEP; value->kind <= last; value->kind++) {
         if (word_is(word, names[value->kind]))
             return true;
         suggestion_offer(&suggestion, names[value->kind]);
     }
-    return line_error(line, word.span, "%s takes %s, 'none' or 'keep', not %s%s",
-                      directive_spelling(setting_directive(setting)),
+    return line_error(line, word.span, "%s takes %s%s, not %s%s", setting_keyword(setting),
                       is_block ? "one to three counts in unsigned decimal, 'maxntid'"
                                : "a count in unsigned decimal",
-                      word_shown(line, word), suggestion_phrase(line->scratch, &suggestion));
+                      is_limit ? " or 'none'" : ", 'none' or 'keep'", word_shown(line, word),
+                      suggestion_phrase(line->scratch, &suggestion));
 }
 
-bool read_setting(Line *line, Setting setting, RuleValue *value) {
-    const char *keyword = directive_spelling(setting_directive(setting));
-    Range range = ranges[setting];
-    Word word = line_word(line);
-    if (!leading_digits(word.text))
-        return read_named_value(line, word, setting, value);
+bool read_counts(Line *line, Word word, const char *keyword, Range range, RuleValue *value) {
     value->kind = VALUE_COUNTS;
     while (read_count(line, word, keyword, range, &value->counts[value->length++])) {
         Line ahead = *line;
@@ -81,6 +86,23 @@ bool read_setting(Line *line, Setting setting, RuleValue *value) {
         *line = ahead;
     }
     return false;
+}
+
+bool read_setting(Line *line, Setting setting, RuleValue *value) {
+    Word word = line_word(line);
+    if (!leading_digits(word.text))
+        return read_named_value(line, word, setting, value);
+    return read_counts(line, word, settings[setting].keyword, settings[setting].range, value);
+}
+
+bool read_target(Line *line, Target *target) {
+    Word word = line_word(line);
+    char *lower = arena_string(line->scratch, word.text);
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return (target_parse(text_of(lower), target) && target_may_exist(*target)) ||
+           line_error(line, word.span, ".target takes one target, such as sm_90 or sm_100a, not %s",
+                      word_shown(line, word));
 }
 
 bool read_index(Line *line, uint32_t *index) {

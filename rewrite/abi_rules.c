@@ -175,6 +175,10 @@ void apply_abi_rules(Rewrite *rewrite) {
         apply_to_functions(&pass, functions);
     for (size_t i = 0; prototypes && i < pass.symbols->all.count; i++)
         apply_to_prototypes(&pass, prototypes, pass.symbols->all.items[i]);
+    if (functions)
+        matcher_report_near_misses(functions, rewrite->diagnostics);
+    if (prototypes)
+        matcher_report_near_misses(prototypes, rewrite->diagnostics);
 
     if (pass.omitted)
         report_omitted(&pass, gate);

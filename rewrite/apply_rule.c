@@ -5,7 +5,11 @@
 #include "tree/edit.h"
 
 Matcher *rewrite_matcher(Rewrite *rewrite, RuleKind kind) {
-    return matcher_new(rewrite->scratch, rewrite->options->contract, kind, rewrite->rule_matched);
+    const Contract *contract = rewrite->options->contract;
+    Matcher *matcher = contract ? matcher_new(rewrite->scratch, contract, kind, rewrite->rule_uses) : NULL;
+    if (matcher)
+        matcher_set_target(matcher, rewrite->module->target);
+    return matcher;
 }
 
 void select_rules_for(Rewrite *rewrite, Matcher *matcher, const Function *function, uint32_t index) {
@@ -13,6 +17,47 @@ void select_rules_for(Rewrite *rewrite, Matcher *matcher, const Function *functi
     if (matcher_needs_signature(matcher))
         signature = function_signature(rewrite->scratch, rewrite->module, function);
     matcher_select(matcher, signature, index);
+}
+
+bool select_rules_for_kernel(Rewrite *rewrite, Matcher *matcher, const Symbol *symbol) {
+    if (!symbol->is_kernel || !symbol->definition)
+        return false;
+    matcher_start(matcher, true);
+    if (!matcher_add_name(matcher, name_text(rewrite->module, symbol->name), true))
+        return false;
+    select_rules_for(rewrite, matcher, symbol->definition, ANY_INDEX);
+    return true;
+}
+
+MatchedKernels match_specialize_rules(Rewrite *rewrite) {
+    MatchedKernels kernels = {0};
+    Matcher *matcher = rewrite_matcher(rewrite, RULE_SPECIALIZE);
+    if (!matcher)
+        return kernels;
+    const Symbols *symbols = rewrite_symbols(rewrite);
+    for_each_item (symbol, &symbols->all) {
+        if (!select_rules_for_kernel(rewrite, matcher, *symbol))
+            continue;
+        KernelRules kernel = {*symbol, matcher_selected(matcher, rewrite->scratch)};
+        if (kernel.rules.count)
+            VECTOR_PUSH(rewrite->scratch, &kernels, kernel);
+    }
+    matcher_report_near_misses(matcher, rewrite->diagnostics);
+    return kernels;
+}
+
+void rule_applies(Rewrite *rewrite, const Rule *rule) {
+    rewrite->rule_uses[rule->number] |= USE_APPLIED;
+}
+
+void rule_passes_over(Rewrite *rewrite, const Rule *rule, const Function *kernel, const char *reason) {
+    rewrite->rule_uses[rule->number] |= USE_PASSED_OVER;
+    remark(rewrite, kernel->name_span, "the rule at %s:%u passes over '%.*s': %s", rule->location.file,
+           rule->location.line, TEXT_ARG(name_text(rewrite->module, kernel->name)), reason);
+}
+
+bool kernel_is_left_uncapped(const Rewrite *rewrite, const Function *kernel) {
+    return rewrite->left_uncapped && rewrite->left_uncapped[kernel->index];
 }
 
 bool function_has_value(const Module *module, const Function *function, Setting setting,

@@ -2,8 +2,6 @@
 #include "rewrite/apply_rule.h"
 
 bool pass_contract(Rewrite *rewrite) {
-    const Contract *contract = rewrite->options->contract;
-    rewrite->rule_matched = ARENA_ARRAY(rewrite->module->arena, bool, contract_rule_count(contract));
     apply_abi_rules(rewrite);
     apply_entry_rules(rewrite);
     return false;

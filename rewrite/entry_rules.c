@@ -78,15 +78,9 @@ static const char *conflict(const Kernel *kernel, Setting setting, const RuleVal
     return NULL;
 }
 
-static void remark_passed_over(const Kernel *kernel, const Rule *rule, const char *reason) {
-    remark(kernel->rewrite, kernel->function->name_span, "the rule at %s:%u passes over '%.*s': %s",
-           rule->location.file, rule->location.line,
-           TEXT_ARG(name_text(kernel->rewrite->module, kernel->function->name)), reason);
-}
-
 static void report_conflict(const Kernel *kernel, const Rule *rule, Setting setting, const char *reason) {
     if (rule->is_glob) {
-        remark_passed_over(kernel, rule, reason);
+        rule_passes_over(kernel->rewrite, rule, kernel->function, reason);
         return;
     }
     Rewrite *rewrite = kernel->rewrite;
@@ -104,7 +98,7 @@ static void report_conflict(const Kernel *kernel, const Rule *rule, Setting sett
 /* The last rule that is in line for a setting still open, or NULL. */
 static const Rule *next_rule(const Kernel *kernel) {
     const Rule *next = NULL;
-    for (unsigned setting = FIRST_ENTRY_SETTING; setting < SETTING_COUNT; setting++) {
+    for (unsigned setting = FIRST_ENTRY_SETTING; setting < FIRST_BUDGET_SETTING; setting++) {
         const Rule *rule = kernel->rules[setting] ? NULL : matcher_winner(kernel->matcher, setting);
         if (rule && (!next || rule->number > next->number))
             next = rule;
@@ -115,7 +109,7 @@ static const Rule *next_rule(const Kernel *kernel) {
 /* The rule wins all the open settings that it has or, if one of them conflicts, none. */
 static void weigh(Kernel *kernel, const Rule *rule) {
     bool conflicts = false;
-    for (unsigned setting = FIRST_ENTRY_SETTING; setting < SETTING_COUNT; setting++) {
+    for (unsigned setting = FIRST_ENTRY_SETTING; setting < FIRST_BUDGET_SETTING; setting++) {
         if (kernel->rules[setting] || !rule->values[setting].kind)
             continue;
         matcher_pass_over(kernel->matcher, rule, setting);
@@ -123,7 +117,7 @@ static void weigh(Kernel *kernel, const Rule *rule) {
         *value = rule->values[setting];
         const char *doubt = value->kind == VALUE_MAXNTID ? take_bound(kernel, value) : NULL;
         if (doubt) {
-            remark_passed_over(kernel, rule, doubt);
+            rule_passes_over(kernel->rewrite, rule, kernel->function, doubt);
             continue;
         }
         kernel->rules[setting] = rule;
@@ -132,7 +126,7 @@ static void weigh(Kernel *kernel, const Rule *rule) {
             report_conflict(kernel, rule, setting, reason);
         conflicts |= reason != NULL;
     }
-    for (unsigned setting = FIRST_ENTRY_SETTING; conflicts && setting < SETTING_COUNT; setting++)
+    for (unsigned setting = FIRST_ENTRY_SETTING; conflicts && setting < FIRST_BUDGET_SETTING; setting++)
         if (kernel->rules[setting] == rule)
             kernel->rules[setting] = NULL;
 }
@@ -142,14 +136,17 @@ static void apply_to_kernel(Kernel *kernel) {
     kernel->maxntid = function_directive(kernel->function, DIRECTIVE_MAXNTID);
     if (kernel->maxntid && !directive_dimensions(module, kernel->maxntid, &kernel->bound))
         return; /* check_placement reports it */
-    select_rules_for(kernel->rewrite, kernel->matcher, kernel->function, ANY_INDEX);
     for (const Rule *rule; (rule = next_rule(kernel));)
         weigh(kernel, rule);
-    for (unsigned setting = FIRST_ENTRY_SETTING; setting < SETTING_COUNT; setting++) {
+    for (unsigned setting = FIRST_ENTRY_SETTING; setting < FIRST_BUDGET_SETTING; setting++) {
         const RuleValue *value = &kernel->values[setting];
+        if (kernel->rules[setting])
+            rule_applies(kernel->rewrite, kernel->rules[setting]);
         if (kernel->rules[setting] && !function_has_value(module, kernel->function, setting, value))
             function_set_value(kernel->rewrite, kernel->function, kernel->rules[setting], setting, value);
     }
+    kernel->rewrite->left_uncapped[kernel->function->index] =
+        kernel->rules[SETTING_MAXNREG] && kernel->values[SETTING_MAXNREG].kind == VALUE_NONE;
     edit_finish(module, &kernel->function->directives);
 }
 
@@ -159,13 +156,12 @@ void apply_entry_rules(Rewrite *rewrite) {
         return;
     const Symbols *symbols = rewrite_symbols(rewrite);
     const Traits *traits = kernel_traits(rewrite->scratch, rewrite->module, symbols);
+    rewrite->left_uncapped = ARENA_ARRAY(rewrite->module->arena, bool, rewrite->module->functions.count);
     for (size_t i = 0; i < symbols->all.count; i++) {
         const Symbol *symbol = symbols->all.items[i];
-        if (!symbol->is_kernel || !symbol->definition)
-            continue;
-        matcher_start(matcher, true);
-        if (matcher_add_name(matcher, name_text(rewrite->module, symbol->name), true))
+        if (select_rules_for_kernel(rewrite, matcher, symbol))
             apply_to_kernel(&(Kernel){
                 .rewrite = rewrite, .matcher = matcher, .function = symbol->definition, .traits = traits[i]});
     }
+    matcher_report_near_misses(matcher, rewrite->diagnostics);
 }

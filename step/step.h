@@ -2,6 +2,7 @@
 #ifndef STEP_STEP_H
 #define STEP_STEP_H
 
+#include "contract/contract.h"
 #include "step/options.h"
 #include "tree/symbols.h"
 
@@ -15,8 +16,9 @@ typedef struct {
     Diagnostics *diagnostics;
     Arena *scratch; /* reset after each pass */
     RewriteCounts counts;
+    RuleUse *rule_uses; /* for each rule of the contract; NULL if there is no contract */
     /* Left by the contract pass, in the module's arena. NULL if it did not run. */
-    bool *rule_matched;            /* for each rule of the contract */
+    bool *left_uncapped;           /* for each Function, by index: a rule gave it .maxnreg none */
     struct AbiOrigin *abi_origins; /* for each Function, by index */
     struct KnownSizes *known;      /* left by fold for simplify */
     Symbols *symbols;              /* use rewrite_symbols */

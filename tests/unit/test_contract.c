@@ -19,7 +19,7 @@ static Contract *contract_of(const char *text) {
 
 static Matcher *matcher_of(const char *text, RuleKind kind) {
     Contract *contract = contract_of(text);
-    bool *matched = ARENA_ARRAY(test_arena(), bool, contract_rule_count(contract));
+    RuleUse *matched = ARENA_ARRAY(test_arena(), RuleUse, contract_rule_count(contract));
     return matcher_new(test_arena(), contract, kind, matched);
 }
 
@@ -182,7 +182,7 @@ Test(contract, selectors_must_all_hold) {
 Test(contract, a_rule_that_is_overridden_still_counts_as_used) {
     Contract *contract =
         contract_of(".func f .abi_preserve 2\n.func g .abi_preserve 2\n.func f .abi_preserve 4\n");
-    bool matched[3] = {0};
+    RuleUse matched[3] = {0};
     select_name(matcher_new(test_arena(), contract, RULE_FUNC, matched), "f", "", ANY_INDEX);
     Diagnostics *diagnostics = test_diagnostics();
     contract_report_unused(contract, matched, diagnostics);
@@ -209,10 +209,10 @@ Test(contract, the_index_of_globs_finds_what_trying_each_would) {
     Contract *contract = contract_of(buffer_text(test_arena(), &text).data);
     for (size_t round = 0; round < NAMES; round++) {
         const char *name = random_word(&seed, "ab");
-        bool matched[RULES] = {0}, expected[RULES];
+        RuleUse matched[RULES] = {0}, expected[RULES];
         select_name(matcher_new(test_arena(), contract, RULE_FUNC, matched), name, "", ANY_INDEX);
         for (size_t i = 0; i < RULES; i++)
-            expected[i] = !fnmatch(globs[i], name, 0);
+            expected[i] = fnmatch(globs[i], name, 0) ? USE_SOUGHT : USE_SOUGHT | USE_MATCHED;
         cr_expect_arr_eq(matched, expected, sizeof expected, "%s", name);
     }
 }

@@ -19,8 +19,8 @@ typedef struct {
     pthread_mutex_t lock; /* over the rest */
     Arena **idle;         /* one arena for each thread, used again and again */
     size_t idle_count;
-    bool *rule_matched;
-    size_t fully_matched; /* jobs whose matches are in rule_matched */
+    RuleUse *rule_uses;
+    size_t fully_matched; /* jobs whose matches are in rule_uses */
 } Run;
 
 typedef struct {
@@ -32,10 +32,10 @@ bool batch_selects(const Batch *batch, size_t index) {
     return !batch->selected || batch->selected[index];
 }
 
-static void record_matches(Run *run, const bool *matched) {
+static void record_matches(Run *run, const RuleUse *uses) {
     pthread_mutex_lock(&run->lock);
     for (size_t rule = 0; rule < run->rule_count; rule++)
-        run->rule_matched[rule] |= matched[rule];
+        run->rule_uses[rule] |= uses[rule];
     run->fully_matched++;
     pthread_mutex_unlock(&run->lock);
 }
@@ -63,8 +63,8 @@ static void process(void *context) {
         job->rewrite = pipeline_rewrite(job->module, &batch->options, &job->diagnostics);
         job->counts = job->rewrite->counts;
         job->summary = pipeline_summary(&job->kept, job->rewrite);
-        if (job->rewrite->rule_matched)
-            record_matches(step->run, job->rewrite->rule_matched);
+        if (job->rewrite->rule_uses)
+            record_matches(step->run, job->rewrite->rule_uses);
     }
     job->version = job->module->version;
     job->target = job->module->target;
@@ -176,7 +176,7 @@ static void prepare(Run *run) {
     batch->jobs = jobs;
 
     run->rule_count = batch->options.contract ? contract_rule_count(batch->options.contract) : 0;
-    run->rule_matched = ARENA_ARRAY(batch->arena, bool, run->rule_count);
+    run->rule_uses = ARENA_ARRAY(batch->arena, RuleUse, run->rule_count);
     run->idle_count = batch->threads < count ? batch->threads : count;
     run->idle = ARENA_ARRAY(batch->arena, Arena *, run->idle_count);
     for (size_t i = 0; i < run->idle_count; i++)
@@ -206,7 +206,7 @@ void batch_run(Batch *batch) {
         check_links(batch, scratch, &batch->jobs[first], linked);
     /* A rule may be meant for a module that could not be read. */
     if (run.rule_count && has_all_inputs && run.fully_matched && run.fully_matched == batch->units.count)
-        contract_report_unused(batch->options.contract, run.rule_matched, batch->diagnostics);
+        contract_report_unused(batch->options.contract, run.rule_uses, batch->diagnostics);
     batch_show_diagnostics(batch);
 }
 
