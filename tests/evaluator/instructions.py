@@ -1,89 +1,36 @@
-"""What each instruction computes, as steps of the machine. Written from the PTX manual.
+"""What each instruction computes, as steps of the machine. Written from the PTX manual."""
 
-An instruction that is not modelled, such as a float's, scrambles its opcode and sources into its results.
-So two kernels agree only if both give it the same values.
-"""
+from evaluator.names import LOCAL, PARAM, SHARED
+from evaluator.steps import FLOAT, FLUSH, NOWHERE, PREDICATE, S32, SATURATE, U32, U64, Steps, Type, elements
 
-import functools
-import re
-from typing import NamedTuple
-
-from evaluator.names import digest, literal_value
-
-
-class Type(NamedTuple):
-    bits: int
-    signed: bool = False
-
-
-PREDICATE, U32, U64 = Type(1), Type(32), Type(64)
 ORDERS = {order: order for order in "eq ne lt le gt ge".split()} | {"lo": "lt", "ls": "le", "hi": "gt", "hs": "ge"}
+# The outcomes for which each holds: 1 is less, 2 equal, 4 greater and 8 unordered.
+FLOAT_ORDERS = {"lt": 1, "eq": 2, "le": 3, "gt": 4, "ne": 5, "ge": 6}
+FLOAT_ORDERS |= {f"{order}u": outcomes | 8 for order, outcomes in FLOAT_ORDERS.items()} | {"num": 7, "nan": 8}
+ROUNDINGS = {f"{name}{whole}": number for number, name in enumerate(("rn", "rz", "rm", "rp")) for whole in ("", "i")}
+MODES = ROUNDINGS | {"sat": SATURATE, "ftz": FLUSH}
 LOGIC = {"and", "or", "xor"}
+WINDOWS = {"shared": SHARED, "local": LOCAL, "param": PARAM}
 
 
-class Opcode(NamedTuple):
-    text: str
-    name: str
-    modifiers: frozenset
-    types: list
-    is_integer: bool
-    lanes: int
+def mode_of(opcode):
+    return sum(MODES.get(modifier, 0) for modifier in opcode.modifiers)
 
 
-@functools.cache
-def decode(text):
-    name, *words = text.split(".")
-    typed = [match for word in words if (match := re.fullmatch(r"(pred)|([bsu]|[bt]?f)(\d+)(x2)?", word))]
-    types = [PREDICATE if kind[1] else Type(min(int(kind[3]) * (2 if kind[4] else 1), 64), kind[2] == "s") for kind in typed]
-    is_integer = bool(typed) and not any(kind[4] or "f" in kind[0] for kind in typed)
-    lanes = next((int(word[1]) for word in words if re.fullmatch(r"v\d", word)), 1)
-    modifiers = frozenset(words) - {kind[0] for kind in typed} - {f"v{lanes}"}
-    return Opcode(text, name, modifiers, types, is_integer, lanes)
+def window_of(opcode):
+    return sum(WINDOWS.get(modifier, 0) for modifier in opcode.modifiers)
 
 
-def elements(operand, lanes=1):
-    if operand[0] in "{([":
-        return [element.strip("{}") for element in operand[1:-1].split(",") if element]
-    return [f"{operand}.{component}" for component in "xyzw"[:lanes]] if lanes > 1 else operand.split("|")
-
-
-class Instructions:
-    """Appends steps to `code`. A place is a slot and the type that it is read or written as."""
-
-    def __init__(self, slots):
-        self.slots = slots
-        self.scope = None
-        self.code = []
-
-    def step(self, operation, result, *sources, bits=0, saturates=False):
-        self.code.append((operation, bits, saturates, result, sources))
-        return result
-
-    def temporary(self, kind=U64):
-        return self.slots.new(), kind
-
-    def constant(self, value, kind=U64):
-        return self.slots.constant(value), kind
-
-    def place(self, text, kind):
-        if kind == PREDICATE and text[0] not in "%!" and literal_value(text):
-            return self.constant(1, kind)
-        if text[0] == "!":
-            return self.step("cnot", self.temporary(kind), self.place(text[1:], kind))
-        if "+" in text:
-            return self.step("add", self.temporary(kind), *(self.place(term, kind) for term in text.split("+", 1)))
-        return self.scope.slot(text), kind
-
-    def places(self, operands, *kinds):
-        return [self.place(text, kind) for text, kind in zip(operands, kinds)]
+class Instructions(Steps):
+    def __init__(self, module):
+        super().__init__(module)
+        self.carry = self.slots.fixed(), PREDICATE
 
     def compute(self, opcode, operands):
-        method, modifiers = MODELLED.get(opcode.name, (None, ()))
-        copies_bits = opcode.name in ("mov", "selp")
-        if method and opcode.modifiers.issubset(modifiers) and (opcode.is_integer or copies_bits):
-            method(self, opcode, operands)
-        else:
-            self.scramble(opcode, operands)
+        for method, modifiers in MODELLED.get((opcode.family, opcode.name), ()):
+            if opcode.modifiers.issubset(modifiers):
+                return method(self, opcode, operands)
+        return self.scramble(opcode, operands)
 
     def plain(self, opcode, operands):
         kind = opcode.types[0]
@@ -91,13 +38,33 @@ class Instructions:
             "shl": (kind, kind, U32),
             "shr": (kind, kind, U32),
             "bfe": (kind, kind, U32, U32),
+            "bfi": (kind, kind, kind, U32, U32),
             "popc": (U32, kind),
             "clz": (U32, kind),
+            "bfind": (U32, kind),
             "selp": (kind, kind, kind, PREDICATE),
             "cvt": opcode.types,
-        }.get(opcode.name, (kind, kind, kind))
-        operation = "mov" if opcode.name in ("cvt", "cvta") else opcode.name
-        self.step(operation, *self.places(operands, *kinds), bits=kind.bits, saturates="sat" in opcode.modifiers)
+        }.get(opcode.name, (kind,) * 5)
+        operation = "mov" if opcode.name == "cvt" else opcode.name
+        self.step(operation, *self.places(operands, *kinds), bits=kind.bits, mode=mode_of(opcode))
+
+    def shift_to_top(self, opcode, operands):
+        found = self.value("bfind", S32, self.place(operands[1], opcode.types[0]))
+        shift = self.value("sub", U32, self.constant(opcode.types[0].bits - 1), found)
+        self.step("selp", self.place(operands[0], U32), found, shift, self.value("lt", PREDICATE, found, NOWHERE))
+
+    def funnel_shift(self, opcode, operands):
+        result, low, high, amount = self.places(operands, U32, U32, U32, U32)
+        whole = self.value("mad", U64, high, self.constant(2**32), low)
+        wraps = "wrap" in opcode.modifiers
+        amount = self.value("and" if wraps else "min", U32, amount, self.constant(31 if wraps else 32))
+        self.step("shr", result, whole, self.value("sub", U32, self.constant(32), amount) if "l" in opcode.modifiers else amount)
+
+    def select_by_sign(self, opcode, operands):
+        if opcode.types[1] != S32:
+            return self.scramble(opcode, operands)
+        *places, sign = self.places(operands, *opcode.types[:1] * 3, S32)
+        return self.step("selp", *places, self.value("ge", PREDICATE, sign, NOWHERE))
 
     def multiply(self, opcode, operands):
         kind = factor = opcode.types[0]
@@ -109,16 +76,62 @@ class Instructions:
         operation = "mad_hi" if "hi" in opcode.modifiers else "mad"
         self.step(operation, *self.places([*operands, "0"], kind, factor, factor, kind), bits=shift)
 
+    def with_carry(self, opcode, operands):
+        kind = Type(opcode.types[0].bits)
+        result, *terms = self.places(operands, kind, *[opcode.types[0]] * 3)
+        terms = [(slot, kind) for slot, _ in terms[-2:]] if len(terms) == 2 else [
+            self.value("mad_hi" if "hi" in opcode.modifiers else "mad", kind, *terms[:2], bits=kind.bits),
+            (terms[2][0], kind),
+        ]
+        carry = self.carry if opcode.name.endswith("c") else self.constant(0)
+        subtracts = opcode.name.startswith("sub")
+        if subtracts:  # a - b - borrow is a + ~b + !borrow
+            terms[1], carry = self.value("not", kind, terms[1]), self.value("cnot", PREDICATE, carry)
+        total = self.value("add", kind, self.value("add", kind, *terms), carry)
+        if "cc" in opcode.modifiers:
+            self.step("xor", self.carry, self.value("carry", PREDICATE, *terms, carry, bits=kind.bits), self.constant(subtracts))
+        self.step("mov", result, total)
+
+    def float_arithmetic(self, opcode, operands):
+        kind = opcode.types[0]
+        name = {"mad": "fma", "rcp": "div"}.get(opcode.name, opcode.name)
+        operands = [operands[0], "1.0", operands[1]] if opcode.name == "rcp" else operands
+        self.step(f"float_{name}", *self.places(operands, *[kind] * 4), bits=kind.bits, mode=mode_of(opcode) | FLOAT)
+
+    def float_conversion(self, opcode, operands):
+        (to, source), places = opcode.types, self.places(operands, *opcode.types)
+        if not to.is_float:
+            self.step("float_to_integer", *places, bits=source.bits, mode=mode_of(opcode) | SATURATE)
+        elif not source.is_float:
+            self.step("float_from_integer", *places, bits=to.bits, mode=mode_of(opcode) | FLOAT)
+        else:
+            to_whole = self.constant(any(modifier.endswith("i") for modifier in opcode.modifiers))
+            self.step("float_to_float", *places, to_whole, bits=source.bits, mode=mode_of(opcode) | FLOAT)
+
+    def holds(self, opcode, operands):
+        (order,), kind = opcode.modifiers - LOGIC - {"ftz"}, opcode.types[-1]
+        if kind.is_float:
+            sources = *self.places(operands, kind, kind), self.constant(FLOAT_ORDERS[order])
+            return self.value("float_compare", PREDICATE, *sources, bits=kind.bits, mode=mode_of(opcode))
+        kind = kind if order == ORDERS[order] else Type(kind.bits)
+        return self.value(ORDERS[order], PREDICATE, *self.places(operands, kind, kind))
+
     def compare(self, opcode, operands):
-        (order,) = opcode.modifiers - LOGIC
-        kind = opcode.types[-1] if order == ORDERS[order] else Type(opcode.types[-1].bits)
-        holds = self.step(ORDERS[order], self.temporary(PREDICATE), *self.places(operands[1:], kind, kind))
-        outcomes = [holds, self.step("cnot", self.temporary(PREDICATE), holds)]
+        results, outcomes = elements(operands[0]), [self.holds(opcode, operands[1:])]
+        if len(results) > 1:
+            outcomes.append(self.value("cnot", PREDICATE, outcomes[0]))
         for combine in opcode.modifiers & LOGIC:
             for outcome in outcomes:
                 self.step(combine, outcome, outcome, self.place(operands[3], PREDICATE))
-        for result, outcome in zip(elements(operands[0]), outcomes):
-            self.step("neg", self.place(result, PREDICATE if opcode.name == "setp" else opcode.types[0]), outcome)
+        kind = PREDICATE if opcode.name == "setp" else opcode.types[0]
+        for result, outcome in zip(results, outcomes):
+            true = self.place("1.0" if kind.is_float else "-1", kind)
+            self.step("selp", self.place(result, kind), true, NOWHERE, outcome)
+
+    def convert_address(self, opcode, operands):
+        """An address keeps the top bits of its space, which a register of 32 bits loses and this gives back."""
+        result, source = self.places(operands, *opcode.types * 2)
+        self.step("address", result, source, NOWHERE, self.constant(window_of(opcode)))
 
     def move(self, opcode, operands):
         kind = opcode.types[0]
@@ -126,14 +139,14 @@ class Instructions:
         if len(results) == len(sources) == 1:
             self.step("mov", *self.places(results + sources, kind, kind))
         elif len(results) == len(sources):
-            copies = [self.step("mov", self.temporary(), self.place(source, kind)) for source in sources]
+            copies = [self.value("mov", U64, self.place(source, kind)) for source in sources]
             for result, copy in zip(results, copies):
                 self.step("mov", self.place(result, kind), copy)
         else:
             self.repack(kind, results, sources)
 
     def repack(self, kind, results, sources):
-        whole = self.step("mov", self.temporary(), self.constant(0))
+        whole = self.value("mov", U64, self.constant(0))
         part = Type(kind.bits // len(sources))
         for index, source in enumerate(sources):
             self.step("mad", whole, self.place(source, part), self.constant(1 << index * part.bits), whole)
@@ -141,29 +154,25 @@ class Instructions:
         for index, result in enumerate(results):
             self.step("shr", self.place(result, part), whole, self.constant(index * part.bits))
 
-    def scramble(self, opcode, operands):
-        """The value is stored as well, in case the instruction has some effect."""
-        writes = operands and operands[0][0] != "[" and literal_value(operands[0]) is None and opcode.types
-        results = elements(operands[0]) if writes else []
-        value = self.step("mov", self.temporary(), self.constant(digest(opcode.text)))
-        for operand in operands[bool(results) :]:
-            for source in elements(operand):
-                self.step("scramble", value, value, self.place(source, Type(self.width(source, opcode))))
-        self.step("store", None, self.constant(0), self.constant(0), value)
-        for result in results:
-            self.step("scramble", self.place(result, U64), value)
 
-    def width(self, source, opcode):
-        return self.scope.width(source.lstrip("!").partition("+")[0]) or (opcode.types or [U32])[-1].bits
-
-
-MODELLED = {
-    **dict.fromkeys(
-        "neg abs div rem min max and or xor not cnot shl shr bfe popc clz brev selp".split(), (Instructions.plain, ())
-    ),
-    **dict.fromkeys(("add", "sub", "cvt"), (Instructions.plain, ("sat",))),
-    **dict.fromkeys(("mul", "mad", "mul24", "mad24"), (Instructions.multiply, ("lo", "hi", "wide"))),
-    **dict.fromkeys(("set", "setp"), (Instructions.compare, (*ORDERS, *LOGIC))),
-    "cvta": (Instructions.plain, ("to", "global", "shared", "local", "const")),
-    "mov": (Instructions.move, ()),
-}
+# The families, the names, what models them, and the modifiers that it understands. The first row that fits is taken.
+ROWS = [
+    ("integer", "neg abs div rem min max and or xor not cnot shl shr sad", Instructions.plain, ()),
+    ("integer", "bfe bfi bfind popc clz brev prmt lop3", Instructions.plain, ()),
+    ("integer", "add sub cvt", Instructions.plain, ("sat",)),
+    ("integer", "bfind", Instructions.shift_to_top, ("shiftamt",)),
+    ("integer", "shf", Instructions.funnel_shift, ("l", "r", "wrap", "clamp")),
+    ("integer", "mul mad mul24 mad24", Instructions.multiply, ("lo", "hi", "wide")),
+    ("integer", "add sub mad addc subc madc", Instructions.with_carry, ("cc", "lo", "hi")),
+    ("integer", "cvta", Instructions.convert_address, ("to", "global", "const", *WINDOWS)),
+    ("float", "add sub mul div fma mad rcp sqrt min max neg abs", Instructions.float_arithmetic, MODES),
+    ("float", "cvt", Instructions.float_conversion, MODES),
+    ("integer float", "set setp", Instructions.compare, (*ORDERS, *FLOAT_ORDERS, *LOGIC, "ftz")),
+    ("integer float", "selp", Instructions.plain, ()),
+    ("integer float", "slct", Instructions.select_by_sign, ()),
+    ("integer float", "mov", Instructions.move, ()),
+]
+MODELLED = {}
+for families, names, *row in ROWS:
+    for key in ((family, name) for family in families.split() for name in names.split()):
+        MODELLED.setdefault(key, []).append(row)
