@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LANES = 64, MAX_STORES = 4096, MAX_BRANCHES = 10000, REWRITTEN_BRANCHES = 20 * MAX_BRANCHES };
+enum { LANES = 64, MAX_STORES = 50000, MAX_BRANCHES = 100000, REWRITTEN_BRANCHES = 20 * MAX_BRANCHES };
 
 typedef struct {
     const uint64_t *inputs; /* all of memory, repeated without end */
