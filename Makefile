@@ -7,7 +7,7 @@ VERSION := 0.2.0
 VARIANT ?=
 BUILD ?= build$(if $(VARIANT),/$(VARIANT))
 
-LIBRARY_FOLDERS := base isa tree lexer parser contract step ir check $(patsubst %/,%,$(wildcard check/*/)) rewrite emit api
+LIBRARY_FOLDERS := base isa isa/table tree lexer parser contract step ir check $(patsubst %/,%,$(wildcard check/*/)) rewrite emit api
 PROGRAM_FOLDERS := $(patsubst %/,%,$(wildcard tool/*/))
 
 variant_ := -O2 -g -flto=auto

@@ -1,11 +1,13 @@
 #include "tree/tree.h"
 
+#include "isa/decoder.h"
 #include "tree/constant.h"
 
 Module *module_new(Arena *arena, Source *source) {
     Module *module = ARENA_NEW(arena, Module);
     module->arena = arena;
     module->source = source;
+    module->decoder = decoder_new(arena, &module->names);
     for (Directive directive = DIRECTIVE_NONE + 1; directive < DIRECTIVE_COUNT; directive++)
         module_intern(module, text_of(directive_spelling(directive)));
     return module;

@@ -3,7 +3,7 @@
 #define TREE_TREE_H
 
 #include "isa/directive.h"
-#include "isa/role.h"
+#include "isa/effects.h"
 #include "isa/special.h"
 #include "isa/target.h"
 #include "tree/operand.h"
@@ -110,6 +110,7 @@ typedef struct {
     Arena *arena;
     Source *source;
     NameTable names;
+    struct Decoder *decoder; /* of the opcodes among the names */
     VECTOR(NameFacts) facts; /* of name `id` at [id - 1] */
     StatementList top;       /* items[0] is the .version and items[1] the .target */
     /* Definitions, declarations and prototypes, in the order in which they start. */

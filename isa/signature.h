@@ -1,0 +1,68 @@
+/* The operands that an opcode takes: a form's `operands`, read for that opcode. */
+#ifndef ISA_SIGNATURE_H
+#define ISA_SIGNATURE_H
+
+#include "isa/opcode.h"
+
+typedef uint8_t Access;
+enum { ACCESS_READ = 1, ACCESS_WRITE = 2 };
+
+/* What may stand for an operand. */
+enum {
+    TAKES_REGISTER = 1 << 0,
+    TAKES_CONSTANT = 1 << 1,
+    TAKES_ADDRESS = 1 << 2, /* [a+4], or with `parts` [a, b] */
+    TAKES_SINK = 1 << 3,
+    TAKES_SPECIAL = 1 << 4,
+    TAKES_VARIABLE = 1 << 5, /* for its address */
+    TAKES_RESULT = 1 << 6,   /* likewise a .param result of the function */
+    TAKES_LABEL = 1 << 7,
+    TAKES_FUNCTION = 1 << 8,
+    TAKES_KERNEL = 1 << 9,
+    TAKES_TEXTURE = 1 << 10,
+    TAKES_SAMPLER = 1 << 11,
+    TAKES_SURFACE = 1 << 12,
+    TAKES_PACKED = 1 << 13, /* a vector whose lanes together have the type's bits */
+    TAKES_ANYTHING = 1 << 14,
+    TAKES_OPAQUE = TAKES_TEXTURE | TAKES_SAMPLER | TAKES_SURFACE,
+};
+
+/* What more it may be or have. */
+enum {
+    MAY_BE_WIDER = 1 << 0, /* the manual's relaxed rules, for ld, st and cvt */
+    MAY_BE_BARE = 1 << 1,  /* one lane needs no braces */
+    MAY_BE_NEGATED = 1 << 2,
+    MAY_BE_UNIFIED = 1 << 3,
+    MAY_SELECT_PART = 1 << 4, /* .b0 or .h1 */
+    MUST_SELECT_PART = 1 << 5,
+    MAY_SELECT_HALVES = 1 << 6, /* .h10 */
+    MAY_SELECT_BYTES = 1 << 7,  /* .b3210 */
+    IN_TENSOR_MEMORY = 1 << 8,
+    IS_OPTIONAL = 1 << 9,
+};
+
+typedef struct OperandSpec {
+    Text name;
+    Text second; /* the name of the predicate in d|p, or empty */
+    Text values; /* of a constant: "4|8|16", "0..15" or "24..256%8"; empty for any */
+    uint16_t takes, traits;
+    uint16_t lanes; /* 0 if it is no vector */
+    uint8_t type;   /* a Type, of one lane */
+    uint8_t space;  /* a Directive, of an address */
+    Access access;
+    struct OperandSpec *parts;     /* the first, inside brackets */
+    struct OperandSpec *otherwise; /* what else may stand in its place */
+    struct OperandSpec *next;
+} OperandSpec;
+
+typedef struct Signature {
+    OperandSpec *first;
+    uint8_t fewest, most;
+    struct Signature *otherwise;
+} Signature;
+
+Signature *signatures_read(Arena *arena, const Opcode *opcode, const char *operands);
+
+bool values_include(Text values, int64_t value);
+
+#endif
