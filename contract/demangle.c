@@ -187,6 +187,14 @@ Text bare_name(Arena *arena, Text brief) {
     return replace_arguments(arena, brief, TEXT(""), TEXT("(anonymous namespace)::"));
 }
 
+const char *exact_pattern(Arena *arena, Text name) {
+    Text plain = without_internal_scope(arena, demangle(arena, name, true));
+    /* The name of a literal operator holds quotes of its own. */
+    if (plain.data && !strchr(plain.data, '"'))
+        return arena_format(arena, "\"%s\"", plain.data);
+    return arena_string(arena, name);
+}
+
 Text name_without_directory(Arena *arena, Text name) {
     static const char *const marks[] = {"_GLOBAL__N_", "_INTERNAL_", "__nv_static_"};
     for (size_t i = 0; i < COUNT_OF(marks); i++) {

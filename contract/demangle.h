@@ -20,6 +20,10 @@ Text with_any_arguments(Arena *arena, Text brief);
 /* The same with no template arguments at all, and no anonymous namespace: "pick". */
 Text bare_name(Arena *arena, Text brief);
 
+/* The pattern that names just this function wherever it is compiled: its C++ name in quotes, if it has one.
+ */
+const char *exact_pattern(Arena *arena, Text name);
+
 /* A spelling that stays the same wherever the source is compiled. For most it is the name itself. */
 Text name_without_directory(Arena *arena, Text name);
 

@@ -95,6 +95,19 @@ static void report_conflict(const Kernel *kernel, const Rule *rule, Setting sett
                 cause ? "the kernel has this" : "the kernel is defined here");
 }
 
+static void report_doubt(const Kernel *kernel, const Rule *rule, const char *doubt) {
+    Rewrite *rewrite = kernel->rewrite;
+    if (rule->is_glob) {
+        rule_passes_over(rewrite, rule, kernel->function, doubt);
+        return;
+    }
+    Diagnostic *warning =
+        diagnose(rewrite->diagnostics, DIAGNOSTIC_UNUSED_RULE, rule->location,
+                 "'.reqntid maxntid' does nothing for '%s': %s; give the block's size instead",
+                 rule->pattern.data, doubt);
+    report_note(rewrite, warning, kernel->function->name_span, "the kernel is defined here");
+}
+
 /* The last rule that is in line for a setting still open, or NULL. */
 static const Rule *next_rule(const Kernel *kernel) {
     const Rule *next = NULL;
@@ -117,7 +130,7 @@ static void weigh(Kernel *kernel, const Rule *rule) {
         *value = rule->values[setting];
         const char *doubt = value->kind == VALUE_MAXNTID ? take_bound(kernel, value) : NULL;
         if (doubt) {
-            rule_passes_over(kernel->rewrite, rule, kernel->function, doubt);
+            report_doubt(kernel, rule, doubt);
             continue;
         }
         kernel->rules[setting] = rule;
@@ -131,6 +144,90 @@ static void weigh(Kernel *kernel, const Rule *rule) {
             kernel->rules[setting] = NULL;
 }
 
+static bool is_changed(const Kernel *kernel, Setting setting) {
+    return kernel->rules[setting] &&
+           !function_has_value(kernel->rewrite->module, kernel->function, setting, &kernel->values[setting]);
+}
+
+/* A block that is wide only where the kernel never looks was most likely written in the wrong order. */
+static void check_shape(const Kernel *kernel) {
+    Dim3 block = block_of(&kernel->values[SETTING_REQNTID]);
+    char read[2] = "";
+    for (size_t i = 0; i < COUNT_OF(block.size); i++) {
+        if (!(kernel->traits & TRAIT_READS_X << i))
+            continue;
+        if (block.size[i] > 1)
+            return;
+        read[0] = "xyz"[i];
+    }
+    if (!*read || block_threads(block) == 1 || kernel->traits & TRAIT_CALLS_OUTSIDE)
+        return;
+    Rewrite *rewrite = kernel->rewrite;
+    Diagnostic *warning = diagnose(
+        rewrite->diagnostics, DIAGNOSTIC_LAUNCH_BOUNDS, kernel->rules[SETTING_REQNTID]->location,
+        "this .reqntid is 1 in each dimension that '%.*s' reads, and a launch in another shape will fail; "
+        "for a block along %s, write .reqntid %s%llu",
+        TEXT_ARG(name_text(rewrite->module, kernel->function->name)), read,
+        *read == 'x'   ? ""
+        : *read == 'y' ? "1, "
+                       : "1, 1, ",
+        (unsigned long long)block_threads(block));
+    report_note(rewrite, warning, kernel->function->name_span, "the kernel is defined here");
+}
+
+/* The threads of its largest block once the rules are applied, or 0 if nothing bounds them. */
+static uint64_t bounded_threads(const Kernel *kernel) {
+    const Statement *required = function_directive(kernel->function, DIRECTIVE_REQNTID);
+    Dim3 block = kernel->bound;
+    if (is_changed(kernel, SETTING_REQNTID))
+        block = block_of(&kernel->values[SETTING_REQNTID]);
+    else if (required ? !directive_dimensions(kernel->rewrite->module, required, &block) : !kernel->maxntid)
+        return 0;
+    return block_threads(block) < MAX_BLOCK_THREADS ? block_threads(block) : MAX_BLOCK_THREADS;
+}
+
+/* ptxas lets .maxnreg override a launch bound, and the kernel could then never be launched. */
+static void lower_cap_to_block(Kernel *kernel) {
+    RuleValue *cap = &kernel->values[SETTING_MAXNREG];
+    uint64_t threads = bounded_threads(kernel);
+    if (!threads || !is_changed(kernel, SETTING_MAXNREG) || cap->kind != VALUE_COUNTS)
+        return;
+    unsigned most = block_register_limit(threads);
+    if (cap->counts[0] <= most || most == MAX_THREAD_REGISTERS)
+        return;
+    const Rule *rule = kernel->rules[SETTING_MAXNREG];
+    remark(kernel->rewrite, kernel->function->name_span,
+           "the rule at %s:%u gives '%.*s' .maxnreg %u and not %u, with which %llu threads could not be "
+           "launched",
+           rule->location.file, rule->location.line,
+           TEXT_ARG(name_text(kernel->rewrite->module, kernel->function->name)), most, cap->counts[0],
+           (unsigned long long)threads);
+    cap->counts[0] = most;
+}
+
+static uint64_t resident_blocks(const Kernel *kernel) {
+    if (is_changed(kernel, SETTING_MINNCTAPERSM))
+        return block_of(&kernel->values[SETTING_MINNCTAPERSM]).size[0];
+    const Statement *directive = function_directive(kernel->function, DIRECTIVE_MINNCTAPERSM);
+    Dim3 count;
+    bool has_count = directive && directive_dimensions(kernel->rewrite->module, directive, &count);
+    return has_count && count.size[0] <= UINT32_MAX ? count.size[0] : 1;
+}
+
+/* ptxas ignores -maxrregcount for a kernel that has a launch bound, so its first one brings the cap along. */
+static void keep_build_cap(Kernel *kernel) {
+    unsigned cap = kernel->rewrite->options->build_max_registers;
+    bool is_decided = kernel->rules[SETTING_MAXNREG] && kernel->values[SETTING_MAXNREG].kind != VALUE_KEEP;
+    if (!cap || is_decided || kernel->maxntid || !is_changed(kernel, SETTING_REQNTID) ||
+        function_directive(kernel->function, DIRECTIVE_MAXNREG))
+        return;
+    uint64_t warps = (bounded_threads(kernel) + WARP_THREADS - 1) / WARP_THREADS;
+    if (cap >= block_register_limit(warps * WARP_THREADS * resident_blocks(kernel)))
+        return;
+    kernel->rules[SETTING_MAXNREG] = kernel->rules[SETTING_REQNTID];
+    kernel->values[SETTING_MAXNREG] = (RuleValue){VALUE_COUNTS, 1, {cap}};
+}
+
 static void apply_to_kernel(Kernel *kernel) {
     Module *module = kernel->rewrite->module;
     kernel->maxntid = function_directive(kernel->function, DIRECTIVE_MAXNTID);
@@ -138,11 +235,15 @@ static void apply_to_kernel(Kernel *kernel) {
         return; /* check_placement reports it */
     for (const Rule *rule; (rule = next_rule(kernel));)
         weigh(kernel, rule);
+    if (is_changed(kernel, SETTING_REQNTID))
+        check_shape(kernel);
+    lower_cap_to_block(kernel);
+    keep_build_cap(kernel);
     for (unsigned setting = FIRST_ENTRY_SETTING; setting < FIRST_BUDGET_SETTING; setting++) {
         const RuleValue *value = &kernel->values[setting];
         if (kernel->rules[setting])
             rule_applies(kernel->rewrite, kernel->rules[setting]);
-        if (kernel->rules[setting] && !function_has_value(module, kernel->function, setting, value))
+        if (is_changed(kernel, setting))
             function_set_value(kernel->rewrite, kernel->function, kernel->rules[setting], setting, value);
     }
     kernel->rewrite->left_uncapped[kernel->function->index] =

@@ -29,6 +29,7 @@ typedef struct {
     Version set_version;          /* or 0 */
     Target set_target;            /* or number 0 */
     unsigned build_max_registers; /* the -maxrregcount that ptxas will be given, or 0 */
+    bool build_is_relocatable;    /* ptxas will be given -c */
     /* The functions with outside linkage that more than one input names. NULL
      * if there is one input. */
     const NameTable *shared_names;

@@ -41,12 +41,8 @@ const char *party_text(Arena *arena, const Party *party) {
 }
 
 const char *party_pattern(Arena *arena, const Party *party) {
-    Text name = party->in_kernel ? text_of(party->name) : name_origin(arena, text_of(party->name));
-    Text plain = without_internal_scope(arena, demangle(arena, name, true));
-    /* The name of a literal operator holds quotes of its own. */
-    if (plain.data && !strchr(plain.data, '"'))
-        return arena_format(arena, "\"%s\"", plain.data);
-    return arena_string(arena, name);
+    Text name = text_of(party->name);
+    return exact_pattern(arena, party->in_kernel ? name : name_origin(arena, name));
 }
 
 const char *party_rule(Arena *arena, const Party *party, const char *pattern) {

@@ -19,13 +19,19 @@ static void mark_handed_over(Member *members, const Summary *summary) {
         members[handover->party].lacks_partner |= members[handover->receiver].lacks_definition;
 }
 
+/* Inlining moves a call from one function to another, so a prototype is named by its signature alone. */
+static const char *lasting_rule(Arena *arena, const Party *party) {
+    if (party->is_prototype)
+        return arena_format(arena, ".callprototype * .signature \"%s\"", party->signature);
+    return party_rule(arena, party, party_pattern(arena, party));
+}
+
 static void join_namesakes(Grouping *grouping) {
     Arena *arena = grouping->arena;
     const Members *members = &grouping->members;
     size_t *by_rule = ARENA_ARRAY(arena, size_t, members->count + 1);
     for (size_t i = 0; i < members->count; i++) {
-        const Party *party = members->items[i].party;
-        Text rule = text_of(party_rule(arena, party, party_pattern(arena, party)));
+        Text rule = text_of(lasting_rule(arena, members->items[i].party));
         grouping->rule_of[i] = names_intern(arena, &grouping->rules, rule);
         tie_by_key(grouping->sets, by_rule, grouping->rule_of[i], i);
     }
@@ -34,7 +40,7 @@ static void join_namesakes(Grouping *grouping) {
         const Party *party = members->items[i].party;
         Text brief = demangle(arena, name_origin(arena, text_of(party->name)), false);
         brief = without_internal_scope(arena, brief);
-        if (brief.data)
+        if (brief.data && !party->is_prototype)
             tie_by_key(grouping->sets, by_rule,
                        names_find(&grouping->rules, text_of(party_rule(arena, party, brief.data))), i);
     }

@@ -11,7 +11,7 @@ typedef struct {
     uint32_t index;    /* of a prototype, as .index counts */
     const char *signature;
     /* A rule that names it, up to the directives: ".func f", or
-     * ".callprototype k .index 0 .signature \"b32(b32)\"". NULL if an earlier member's names it too. */
+     * ".callprototype * .signature \"b32(b32)\"". NULL if an earlier member's names it too. */
     const char *rule;
 } GroupMember;
 

@@ -42,6 +42,15 @@ class Tune(support.TestCase):
         self.assert_halves_spills(self.write("k.ptx", BLEND))
         self.assertEqual(len(rules(self.read("tuned"))), 3)
 
+    def test_the_rules_hold_wherever_a_call_is_inlined(self):
+        nvcc, source = support.tool("nvcc"), support.FIXTURES / "tune" / "helper.cu"
+        for name, flags in (("plain", []), ("debug", ["-G"]), ("rdc", ["-rdc=true"])):
+            self.command(nvcc, "-arch=sm_90", "-ptx", *flags, source, "-o", f"{name}.ptx")
+        self.tune("plain.ptx", "-o", "tuned")
+        for name in ("plain", "debug", "rdc"):
+            text = self.ptxrw("rewrite", "-Werror", "-c", "tuned", f"{name}.ptx").stdout
+            self.assertRegex(text, r"\.callprototype .*\.abi_preserve")
+
     def test_across_modules(self):
         caller = DEFINITIONS.sub("", VISIBLE).replace(".visible .func", ".extern .func")
         self.write("in/caller.ptx", caller)

@@ -1,5 +1,5 @@
+#include "contract/budget.h"
 #include "contract/demangle.h"
-#include "contract/matcher.h"
 #include "tests/unit/support.h"
 
 #include <fnmatch.h>
@@ -87,6 +87,85 @@ Test(contract, counts_are_taken_up_to_the_limits_of_ptxas) {
                      rules[i].is_valid, "%s", rules[i].rule);
 }
 
+Test(contract, a_value_has_the_bits_that_its_type_gives_it) {
+    static const struct {
+        const char *text;
+        Directive type;
+        bool fits;
+        uint64_t bits;
+    } values[] = {
+        {"-1", DIRECTIVE_U32, true, 0xFFFFFFFF},
+        {"4294967295", DIRECTIVE_S32, true, 0xFFFFFFFF},
+        {"4294967296", DIRECTIVE_U32, false, 0},
+        {"-128", DIRECTIVE_S8, true, 0x80},
+        {"-129", DIRECTIVE_S8, false, 0},
+        {"-9223372036854775808", DIRECTIVE_S64, true, 1ULL << 63},
+        {"18446744073709551616", DIRECTIVE_U64, false, 0},
+        {"0XfF", DIRECTIVE_B8, true, 0xFF},
+        {"010", DIRECTIVE_U32, false, 0},
+        {"2", DIRECTIVE_F32, true, 0x40000000},
+        {"2", DIRECTIVE_B32, true, 2},
+        {"0x2", DIRECTIVE_F32, true, 2},
+        {"0.25", DIRECTIVE_B32, true, 0x3E800000},
+        {"25e-2f", DIRECTIVE_F64, true, 0x3FD0000000000000},
+        {"-0.0", DIRECTIVE_F32, true, 0x80000000},
+        {"1.00000005960464478", DIRECTIVE_F32, true, 0x3F800001}, /* rounding twice would give 1 */
+        {"1e39", DIRECTIVE_F32, false, 0},
+        {"0.25", DIRECTIVE_U32, false, 0},
+        {"0.25", DIRECTIVE_B16, false, 0},
+        {"0f3E800000", DIRECTIVE_F32, true, 0x3E800000},
+        {"0f3E800000", DIRECTIVE_F64, false, 0},
+        {"0f3E8", DIRECTIVE_F32, false, 0},
+        {".", DIRECTIVE_F32, false, 0},
+        {"1", DIRECTIVE_B128, false, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        Literal literal;
+        uint64_t bits = 0;
+        bool fits = literal_parse(test_arena(), text_of(values[i].text), &literal) &&
+                    !literal_bits(&literal, values[i].type, &bits);
+        cr_expect_eq(fits, values[i].fits, "%s", values[i].text);
+        cr_expect(!fits || bits == values[i].bits, "%s", values[i].text);
+    }
+}
+
+Test(contract, conditions_read_the_same_as_a_profile_prints_them) {
+    Matcher *matcher = matcher_of(".specialize k .ntid 32, 8 .param 2 = -7 .param 3 + 4 .u32 = 80 .only\n"
+                                  "SPECIALISE * only ntid=32,8,1 param 2 -7 .param 3+4.U32=80\n",
+                                  RULE_SPECIALIZE);
+    select_name(matcher, "k", "", ANY_INDEX);
+    Rules rules = matcher_selected(matcher, test_arena());
+    cr_assert_eq(rules.count, 2);
+    for (size_t i = 0; i < rules.count; i++) {
+        const Conditions *conditions = &rules.items[i]->conditions;
+        const ParameterCondition *tests = conditions->parameters.items;
+        cr_expect_eq(rules.items[i]->number, i);
+        cr_expect_arr_eq(conditions->ntid, ((uint32_t[]){32, 8, 1}), sizeof conditions->ntid);
+        cr_assert(conditions->only && !conditions->nctaid[0] && conditions->parameters.count == 2);
+        cr_expect(tests[0].index == 2 && !tests[0].type && tests[0].value.negative);
+        cr_expect(tests[1].index == 3 && tests[1].offset == 4 && tests[1].type == DIRECTIVE_U32);
+        cr_expect_eq(tests[1].value.magnitude, 80);
+    }
+}
+
+Test(contract, the_last_budget_for_the_architecture_wins_each_limit) {
+    Matcher *matcher = matcher_of(".budget * .spill 0 .registers 64\n"
+                                  ".budget k .target sm_90 .registers 168\n"
+                                  ".budget k .target SM_90a .spill none\n",
+                                  RULE_BUDGET);
+    static const struct {
+        Target target;
+        uint32_t registers;
+        bool limits_spills;
+    } runs[] = {{{80, 0}, 64, true}, {{90, 0}, 168, true}, {{90, 'a'}, 168, false}};
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        BudgetLimits limits = budget_limits(matcher, TEXT("_Z1kv"), true, runs[i].target);
+        cr_expect_eq(limits.of[SETTING_REGISTERS].value, runs[i].registers);
+        cr_expect_eq(limits.of[SETTING_SPILL].rule != NULL, runs[i].limits_spills);
+        cr_expect_null(limits.of[SETTING_STACK].rule);
+    }
+}
+
 Test(contract, an_error_is_located_and_reading_goes_on) {
     Diagnostics *diagnostics = test_diagnostics();
     cr_expect_not(read_into(contract_new(test_arena()),
@@ -130,6 +209,12 @@ Test(contract, a_pattern_is_tried_on_each_form_of_a_name) {
         {"mat::eval(float,*)", "_ZN3mat4evalEfi", true},
         {"\"int pick<int>(int)\"", "_Z4pickIiET_S0_", true},
         {"pick<*>", "_Z4pickIiET_S0_", true},
+        {"tmpl<*, 96, *>", "_Z4tmplIjLi96EfEvPT_", true},
+        {"tmpl<*,96,*>", "_Z4tmplIjLi96EfEvPT_", true},
+        {"tmpl< unsigned int,\xC2\xA0*>", "_Z4tmplIjLi96EfEvPT_", true},
+        {"tmpl<*, 97, *>", "_Z4tmplIjLi96EfEvPT_", false},
+        {"(anonymous namespace)::*", "_ZN12_GLOBAL__N_11kEv", true},
+        {"operator<", "_Zlt1AS_", true},
         {"Disc::area", "_ZThn8_N4Disc4areaEv$2", true},
         {"*virtual*", "_ZThn8_N4Disc4areaEv", false},
         {"f$3", "f$3", true},
