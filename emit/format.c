@@ -12,13 +12,14 @@ typedef struct {
     const Source *source;
     uint32_t comments_taken_to;
     bool wants_blank_line;
+    bool in_line_comment; /* whatever is printed before the next line would join it */
 } Formatter;
 
 static void new_line(Formatter *formatter, unsigned indent) {
     Printer *printer = &formatter->printer;
     if (printer->out.count)
         print(printer, formatter->wants_blank_line ? TEXT("\n\n") : TEXT("\n"));
-    formatter->wants_blank_line = false;
+    formatter->wants_blank_line = formatter->in_line_comment = false;
     for (unsigned i = 0; i < indent && i < DEEPEST_INDENT; i++)
         print(printer, TEXT("\t"));
 }
@@ -38,11 +39,12 @@ static void print_with_plain_line_ends(Printer *printer, Text text) {
 static void take_comments(Formatter *formatter, uint32_t end, unsigned indent, bool may_trail) {
     Comment comment;
     while (next_comment(formatter->source, &formatter->comments_taken_to, end, &comment)) {
-        if (may_trail && !comment.starts_line)
+        if (may_trail && !comment.starts_line && !formatter->in_line_comment)
             print(&formatter->printer, TEXT(" "));
         else
             new_line(formatter, comment.text.data[0] == '#' ? 0 : indent);
         print_with_plain_line_ends(&formatter->printer, comment.text);
+        formatter->in_line_comment = comment.ends_line;
     }
 }
 
@@ -127,6 +129,20 @@ static void format_section(Formatter *formatter, const Statement *statement) {
     format_body(formatter, &statement->section->body);
 }
 
+/* The layout around free text may matter, so such a directive stays as it was written. */
+static bool format_free_text(Formatter *formatter, const Statement *statement) {
+    Span span = statement->span;
+    Token token = {{span.start, span.start}, TOKEN_END};
+    while (token.span.end < span.end && token.kind != TOKEN_FREE_TEXT)
+        token = lexer_next(formatter->source->text, token.span.end);
+    if (token.kind != TOKEN_FREE_TEXT)
+        return false;
+    begin_line(formatter, (Span){span.start, span.start}, 0);
+    print(&formatter->printer, source_text(formatter->source, span));
+    formatter->comments_taken_to = span.end;
+    return true;
+}
+
 /* A blank line stands around each function and section, and between other statements of different kinds. */
 static bool stand_apart(const Statement *previous, const Statement *next) {
     return previous->kind != next->kind || next->kind == STATEMENT_FUNCTION ||
@@ -141,7 +157,7 @@ Text emit_formatted(Arena *arena, const Module *module) {
             format_function(&formatter, statement->function);
         } else if (statement->kind == STATEMENT_SECTION) {
             format_section(&formatter, statement);
-        } else {
+        } else if (statement->kind != STATEMENT_UNKNOWN || !format_free_text(&formatter, statement)) {
             begin_line(&formatter, statement->span, 0);
             print_statement(&formatter.printer, statement);
         }

@@ -13,6 +13,7 @@ typedef enum {
     TOKEN_INTEGER,
     TOKEN_FLOAT,
     TOKEN_STRING,
+    TOKEN_FREE_TEXT, /* from .source_begin to .source_end, which hold a program in another language */
     TOKEN_SHIFT_LEFT,
     TOKEN_SHIFT_RIGHT,
     TOKEN_LESS_EQUAL,
@@ -26,6 +27,7 @@ typedef enum {
     TOKEN_BAD_NUMBER,
     TOKEN_OPEN_COMMENT,
     TOKEN_OPEN_STRING,
+    TOKEN_OPEN_TEXT,
     TOKEN_PREPROCESSOR,
     TOKEN_KIND_COUNT
 } TokenKind;

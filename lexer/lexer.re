@@ -15,6 +15,18 @@ static Cursor comment_end(Cursor cursor) {
     return close ? (Cursor)close + 2 : NULL;
 }
 
+/* NULL if it is never closed. */
+static Cursor free_text_end(Cursor cursor) {
+    static const char word[] = ".source_end";
+    for (const char *end = (const char *)cursor; (end = strstr(end, word));) {
+        bool stands_alone = isspace((unsigned char)end[-1]);
+        end += strlen(word);
+        if (stands_alone && !isalnum((unsigned char)*end) && *end != '_')
+            return (Cursor)end;
+    }
+    return NULL;
+}
+
 static Span span_between(const char *text, Cursor start, Cursor end) {
     return (Span){(uint32_t)(start - (Cursor)text), (uint32_t)(end - (Cursor)text)};
 }
@@ -34,6 +46,9 @@ Token lexer_next(const char *text, uint32_t offset) {
         integer | "WARP_SZ"       { TOKEN(TOKEN_INTEGER); }
         float                     { TOKEN(TOKEN_FLOAT); }
         name modifier*            { TOKEN(TOKEN_WORD); }
+        ".source_begin"           { cursor = free_text_end(cursor);
+                                    if (cursor) TOKEN(TOKEN_FREE_TEXT);
+                                    cursor = start + strlen((const char *)start); TOKEN(TOKEN_OPEN_TEXT); }
         modifier                  { TOKEN(TOKEN_DOTTED); }
         digit follow+             { TOKEN(TOKEN_BAD_NUMBER); }
         ["] [^"\x00]* ["]         { TOKEN(TOKEN_STRING); }

@@ -13,6 +13,7 @@ static const char *const fault_messages[TOKEN_KIND_COUNT] = {
         "this is not a number; PTX writes 10, 0xA, 10U, 1.5, or 0f and eight hexadecimal digits",
     [TOKEN_OPEN_COMMENT] = "this comment is never closed; end it with */",
     [TOKEN_OPEN_STRING] = "this string is never closed; end it with \"",
+    [TOKEN_OPEN_TEXT] = "this text is never closed; end it with .source_end",
     [TOKEN_PREPROCESSOR] = "ptxas has no preprocessor; run the text through cpp first",
 };
 

@@ -61,7 +61,7 @@ item
     : VERSION version                       { add_directive(parser, $1, $2); }
     | ADDRESS_SIZE integer                  { add_directive(parser, $1, $2); }
     | anywhere
-    | signature %prec BARE_DECLARATION      { end_declaration(parser, $1.span.end, $1.span.end); }
+    | signature %prec BARE_DECLARATION      { end_bare_declaration(parser, $1.span.end); }
     | signature body
     | SECTION section_name section_open section_lines '}' { end_section(parser, $1, $2, $5); }
     | broken

@@ -92,6 +92,7 @@ void name_function(Parser *parser, Phrase name);
 /* Each takes the statements read since the last. */
 void end_results(Parser *parser, Phrase parenthesis);
 void end_parameters(Parser *parser, Phrase parenthesis);
+void end_bare_declaration(Parser *parser, uint32_t end);
 void end_declaration(Parser *parser, uint32_t directives_end, uint32_t end);
 void begin_body(Parser *parser, Phrase brace);
 void end_body(Parser *parser, Phrase brace);

@@ -170,6 +170,18 @@ void end_declaration(Parser *parser, uint32_t directives_end, uint32_t end) {
     parser->function = NULL;
 }
 
+/* Only a device function's declaration may lack its semicolon. */
+void end_bare_declaration(Parser *parser, uint32_t end) {
+    /* Any other token here is about to get an error of its own. */
+    int next = lexer_next(parser->text, end).kind;
+    if (parser->function->kind == FUNCTION_KERNEL && (next == TOKEN_END || next == TOKEN_DOTTED))
+        syntax_error(parser, (Span){end, end}, "%s",
+                     next == TOKEN_END
+                         ? "the input ends where this kernel's body should follow; was it cut short?"
+                         : "expected this kernel's body, or ';' if it is only declared");
+    end_declaration(parser, end, end);
+}
+
 void begin_body(Parser *parser, Phrase brace) {
     if (!parser->function) /* its header had an error */
         new_function(parser, FUNCTION_DEVICE, brace);

@@ -25,7 +25,18 @@ static bool ends_before(const Parser *parser, Token last, Token next) {
     return !continues && starts_line(parser, last.span.end, next.span.start);
 }
 
+static bool is_cut_short(const Parser *parser, Span word) {
+    if (lexer_next(parser->text, word.end).kind != TOKEN_END)
+        return false;
+    for (Directive known = DIRECTIVE_NONE + 1; known < DIRECTIVE_COUNT; known++)
+        if (text_starts_with(text_of(directive_spelling(known)), parser_text(parser, word)))
+            return true;
+    return false;
+}
+
 void add_unknown(Parser *parser, Phrase word) {
+    if (is_cut_short(parser, word.span))
+        syntax_error(parser, word.span, "the input ends in the middle of this word; was it cut short?");
     Token last = parser->token;
     for (int depth = 0; depth || last.kind != ';';) {
         Token next = lexer_next(parser->text, last.span.end);

@@ -1,8 +1,8 @@
 /* Any text as a module, through the parser, the formatter, and all passes and checks. */
 #include "emit/format.h"
-#include "lexer/lexer.h"
 #include "parser/parser.h"
 #include "tests/fuzz/properties.h"
+#include "tests/unit/tokens.h"
 
 static const char rules[] = ".func * .abi_preserve 8 .abi_preserve_control 2\n"
                             ".callprototype * .abi_preserve 8 .abi_preserve_control 2\n"
@@ -47,19 +47,12 @@ static void require_grammar_agrees(Arena *arena, Text input, const Module *modul
     }
 }
 
-/* Less semicolons, since fmt adds the one that a declaration may lack. */
-static Text tokens_of(Arena *arena, const char *text) {
-    Buffer tokens = {0};
-    for (Token token = lexer_next(text, 0); token.kind != TOKEN_END; token = lexer_next(text, token.span.end))
-        if (token.kind != ';')
-            buffer_append(arena, &tokens, (Text){text + token.span.start, token.span.end - token.span.start});
-    return buffer_text(arena, &tokens);
-}
-
 static void require_stable_format(Arena *arena, const Module *module) {
     Text once = emit_formatted(arena, module);
-    require_same(tokens_of(arena, module->source->text), tokens_of(arena, once.data),
-                 "formatting changes only the space between tokens");
+    require_same(listed_tokens(arena, module->source->text), listed_tokens(arena, once.data),
+                 "formatting keeps the tokens");
+    require_same(listed_comments(arena, module->source->text), listed_comments(arena, once.data),
+                 "formatting keeps the comments");
     Diagnostics *diagnostics = every_diagnostic(arena);
     Module *formatted = pipeline_parse(arena, "formatted.ptx", once, diagnostics);
     require_accepted(formatted, diagnostics, "a formatted module parses");

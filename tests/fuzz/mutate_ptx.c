@@ -70,8 +70,20 @@ static size_t replace_word(uint8_t *data, size_t size, size_t room, unsigned *se
     return replace(data, size, room, old, data, new);
 }
 
+/* Two in one place, since what can go wrong is that one swallows the other. */
+static size_t insert_comments(uint8_t *data, size_t size, size_t room, unsigned *seed) {
+    static const char *const comments[] = {"// a\n", "/* b */", "/* c\n, d // */", "\n# 1 \"e\"\n"};
+    Piece place = {random_piece(data, size, in_word, seed).start, 0};
+    for (int i = 0; i < 2; i++) {
+        const char *comment = comments[rand_r(seed) % (sizeof comments / sizeof *comments)];
+        size = replace(data, size, room, place, (const uint8_t *)comment, (Piece){0, strlen(comment)});
+        place.start -= place.start && rand_r(seed) % 2;
+    }
+    return size;
+}
+
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
-    switch (size ? rand_r(&seed) % 6 : -1) {
+    switch (size ? rand_r(&seed) % 7 : -1) {
     case 0:
         return insert_line(data, size, room, data, size, &seed);
     case 1:
@@ -79,6 +91,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     case 2:
     case 3:
         return replace_word(data, size, room, &seed);
+    case 4:
+        return insert_comments(data, size, room, &seed);
     default:
         return LLVMFuzzerMutate(data, size, room);
     }
