@@ -8,6 +8,7 @@ from harness.shell import ShellTest
 
 BLOCK = re.compile(r"^(?:<!-- needs: ([^\n]*) -->\n+)?```console\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+STATUS_OF = {"usage": 2, "system": 2, "unchecked": 3}
 
 
 def has_examples(path):
@@ -21,6 +22,15 @@ def matches(shown, output):
         for line in shown.expandtabs().splitlines()
     )
     return re.fullmatch(pattern, "".join(line.rstrip() + "\n" for line in output.expandtabs().splitlines()))
+
+
+def implied_statuses(command, shown):
+    """What a reader would take the exit status to be, from the output that the page shows."""
+    errors = re.findall(r"(?m)^\S.*: error: (.*)", shown)
+    named = {STATUS_OF.get(name, 1) for error in errors for name in re.findall(r" \[([\w-]+)\]$", error)}
+    if not errors:
+        return {1 if shown and command.startswith("diff ") else 0}
+    return named if all(error.endswith("]") for error in errors) else {1, 2, 3}
 
 
 class Page(ShellTest):
@@ -54,6 +64,9 @@ class Page(ShellTest):
             return match[0]
         result = self.shell(f"exec 2>&1; (exit {self.status}); {command}")
         self.status = result.returncode
-        if self.status and not result.stdout and not match.string.startswith("$ echo $?", match.end()):
-            self.fail(f"{command}: exit status {self.status}")
-        return match[0] if matches(shown, result.stdout) else f"$ {command}\n{result.stdout}"
+        if not matches(shown, result.stdout):
+            shown = result.stdout
+        status_is_shown = match.string.startswith("$ echo $?", match.end())
+        if not status_is_shown and self.status not in implied_statuses(command, shown):
+            self.fail(f"{command}: exit status {self.status}, which the page does not show\n{result.stdout}")
+        return f"$ {command}\n{shown}"
