@@ -86,7 +86,8 @@ static void format_body(Formatter *formatter, const StatementList *body) {
             print_statement(&formatter->printer, statement++);
             print(&formatter->printer, TEXT(" "));
         } else {
-            begin_line(formatter, statement->span, statement->kind == STATEMENT_LABEL ? 0 : depth);
+            take_comments(formatter, statement->span.end, depth, false);
+            new_line(formatter, statement->kind == STATEMENT_LABEL ? 0 : depth);
         }
         print_statement(&formatter->printer, statement);
         depth += statement->kind == STATEMENT_OPEN;

@@ -57,13 +57,22 @@ static const char *formatted(Arena *arena, const char *text) {
     return emit_formatted(arena, module).data;
 }
 
+static void require_same(const char *expected, const char *actual, unsigned seed) {
+    size_t same = 0;
+    while (expected[same] && expected[same] == actual[same])
+        same++;
+    size_t shown = same > 60 ? same - 60 : 0;
+    if (expected[same] != actual[same])
+        cr_assert_fail("layout %u: expected\n%.120s\nand not\n%.120s", seed, expected + shown,
+                       actual + shown);
+}
+
 Test(format, random_layouts_keep_their_tokens_and_comments) {
     Arena *arena = arena_child(test_arena());
     for (unsigned seed = 0; seed < LAYOUTS; seed++, arena_reset(arena)) {
         const char *input = random_layout(arena, seed), *output = formatted(arena, input);
-        if (!text_equals(listed_tokens(arena, input), listed_tokens(arena, output)) ||
-            !text_equals(listed_comments(arena, input), listed_comments(arena, output)) ||
-            strcmp(output, formatted(arena, output)) != 0)
-            cr_assert_fail("layout %u:\n%s\nbecame:\n%s", seed, input, output);
+        require_same(listed_tokens(arena, input).data, listed_tokens(arena, output).data, seed);
+        require_same(listed_comments(arena, input).data, listed_comments(arena, output).data, seed);
+        require_same(output, formatted(arena, output), seed);
     }
 }
