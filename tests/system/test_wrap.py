@@ -1,39 +1,14 @@
 """wrap and ptxrw-ptxas, in front of the real compilers."""
 
 import json
-import os
 import signal
 import subprocess
 import time
 from pathlib import Path
 
 import support
-from compiled import CONTRACT, DIVIDER, SEVERAL, SOURCE, Inspected
-
-PTX = support.ROOT / "examples" / "shade.ptx"
-BLOCK_SIZE = ".entry render .reqntid 96\n"
-# The functions get a contract that their caller lacks.
-ONE_SIDED = ".func shade_* .abi_preserve 8\n"
-
-
-class Wrapped(Inspected):
-    """Each test also shows that the temporary folder ends up empty."""
-
-    def setUp(self):
-        self.temporary = self.folder / "temporary files"
-        self.temporary.mkdir()
-        self.addCleanup(lambda: self.assertEqual(os.listdir(self.temporary), []))
-
-    def wrap(self, *arguments, env=None, **options):
-        return self.ptxrw("wrap", *arguments, env={"TMPDIR": self.temporary, **(env or {})}, **options)
-
-    def script(self, name, body):
-        path = self.write(name, f"#!/bin/bash\n{body}\n")
-        path.chmod(0o755)
-        return path
-
-    def assert_absent(self, name):
-        self.assertFalse((self.folder / name).exists())
+from compiled import CONTRACT, DIVIDER, SEVERAL, SOURCE
+from wrapped import BLOCK_SIZE, ONE_SIDED, PTX, Wrapped
 
 
 class Nvcc(Wrapped):
@@ -135,6 +110,18 @@ class Nvcc(Wrapped):
         self.assertEqual(wrap.returncode, -signal.SIGTERM)
         self.assertTrue((self.folder / "told").exists())
 
+    def test_flags_in_the_environment(self):
+        flags = {"NVCC_PREPEND_FLAGS": "-ccbin=g++ -DNAME='a' ", "NVCC_APPEND_FLAGS": "-arch=sm_90 -cubin"}
+        self.wrap(*CONTRACT, self.nvcc, SOURCE, env=flags)
+        self.assert_sass_is_folded("shade.cubin")
+
+    def test_strip_debug_takes_g_from_ptxas_and_from_the_driver(self):
+        self.wrap("--strip-debug", self.nvcc, "-arch=sm_90", "-G", "-fatbin", SOURCE)
+        self.write("k.ptx", self.dump("shade.fatbin", "-ptx").partition(".version")[2].join((".version", "")))
+        self.command(self.nvcc, "-arch=sm_90", "-fatbin", "k.ptx")
+        self.assertEqual(self.sass("shade.fatbin"), self.sass("k.fatbin"))
+        self.assertNotRegex(self.dump("shade.fatbin", "-ptx"), r"has debug info|ptxasOptions.*-(g|-return-at-end)\b")
+
     def test_diff_builds_nothing(self):
         result = self.wrap(*CONTRACT, "--diff", self.nvcc, "-cubin", "-arch=sm_90", SOURCE)
         self.assertIn("+.reqntid 96", result.stdout)
@@ -156,18 +143,6 @@ class OtherReleases(Wrapped):
 
     def test_13_2(self):
         self.assert_wrapped(13, 2)
-
-
-class Ccache(Wrapped):
-    def test_a_hit_is_rewritten_and_a_new_contract_misses(self):
-        ccache, cache = support.tool("ccache"), {"CCACHE_DIR": self.folder / "cache"}
-        for threads, hits in [(96, 0), (96, 1), (160, 1)]:
-            self.write("rules", f".entry render .reqntid {threads}\n")
-            self.wrap("-c", "rules", ccache, support.tool("nvcc"), "-c", "-arch=sm_90", SOURCE, "-o", "k.o", env=cache)
-            self.assert_folded("k.o", threads=threads)
-            counts = dict(map(str.split, self.command(ccache, "--print-stats", env=cache).stdout.splitlines()))
-            self.assertEqual(int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"]), hits)
-            (self.folder / "k.o").unlink()
 
 
 class Clang(Wrapped):
@@ -219,6 +194,14 @@ class Clang(Wrapped):
         self.assertIn("--cuda-device-only", self.wrap(*self.clang, "--cuda-include-ptx=all", "-S", status=2).stderr)
         self.assertIn("LLVM IR", self.wrap(*self.clang, "--cuda-device-only", "-c", "-emit-llvm", status=2).stderr)
 
+    def test_a_link_from_llvm_ir_is_refused(self):
+        self.command(*self.clang, "-fgpu-rdc", "-foffload-lto", "-c")
+        self.command("ar", "rc", "libk.a", "k.o")
+        link = (self.clang[0], "--offload-arch=sm_90", "-nocudalib", "--offload-link", "-shared")
+        self.write("empty.o", "")
+        for cause, words in [("k.o", ["k.o"]), ("libk.a", ["-L.", "-lk"]), ("-foffload-lto", ["empty.o", "-foffload-lto"])]:
+            self.assertRegex(self.wrap(*link, *words, status=2).stderr, f"{cause}', clang would link .* LLVM IR")
+
 
 class Ptxas(Wrapped):
     def setUp(self):
@@ -226,10 +209,6 @@ class Ptxas(Wrapped):
         self.ptxas = support.ptxas(13)
         self.write("k.ptx", PTX.read_text())
         self.write("my rules", BLOCK_SIZE)
-
-    def stand_in(self, *arguments, options="-c 'my rules'", env=None, **more):
-        env = {"PTXRW_OPTIONS": options, "TMPDIR": self.temporary, **(env or {})}
-        return self.command(support.PTXRW.with_name("ptxrw-ptxas"), *arguments, env=env, **more)
 
     def test_wrap(self):
         self.wrap(*CONTRACT, self.ptxas, "-arch", "sm_90", "-", "-o", "k.cubin", stdin=PTX.read_text())
@@ -240,6 +219,26 @@ class Ptxas(Wrapped):
         self.assertRegex(result.stderr, r"Used \d+ registers")
         self.assert_sass_is_folded("k.ptx.o")
         self.assertEqual(self.read("k.ptx"), PTX.read_text())
+
+    def test_options_that_ptxrw_does_not_know(self):
+        ptxas = self.script("ptxas", 'for word; do [[ -f $word ]] && grep -c reqntid "$word" || echo "$word"; done')
+        self.write("controls", "")
+        self.write("module", PTX.read_text())
+        words = ("--apply-controls", "controls", "--enable-func-clone-sc", "true", "-knob", "A=1", "--new-flag")
+        seen = self.stand_in(*words, "module", env={"PTXAS": ptxas}).stdout.split()
+        self.assertEqual(seen, [words[0], "0", *words[1:], "1"])
+
+    def test_inputs_in_option_files(self):
+        self.write("it's", "-arch sm_90\r\n-optf=inner")
+        self.write("inner", 'k.ptx -o "k 1.cubin"')
+        self.write("verbose", "-v")
+        self.assertIn("registers", self.stand_in("--options-file", "it's,verbose").stderr)
+        self.assert_sass_is_folded("k 1.cubin")
+
+    def test_strip_debug(self):
+        self.stand_in("-arch=sm_90", "k.ptx", "-o", "plain", options="")
+        self.stand_in("-arch=sm_90", "-g", "-lineinfo", "k.ptx", "-o", "stripped", options="--strip-debug")
+        self.assertEqual(self.read("stripped"), self.read("plain"))
 
     def test_a_file_that_is_named_like_clangs_is_kept(self):
         path = self.write("k-sm_90-202612.s", PTX.read_text())
@@ -267,7 +266,10 @@ class Ptxas(Wrapped):
     def test_refusals(self):
         self.assertIn("$PTXRW_OPTIONS", self.stand_in("k.ptx", options="--nonsense", status=2).stderr)
         self.assertIn("never closed", self.stand_in("k.ptx", options="-c 'my rules", status=2).stderr)
-        self.assertIn("--options-file", self.stand_in("--options-file", "more", status=2).stderr)
+        self.assertIn("--options-file 'more'", self.stand_in("--options-file", "more", status=2).stderr)
+        self.write("more", "-optf more")
+        self.assertIn("names itself", self.stand_in("-optf=more", status=2).stderr)
+        self.assertIn("--input-as-string", self.stand_in("-ias", ".version 9.0", status=2).stderr)
         self.stand_in("k.ptx", env={"PTXAS": "missing"}, status=3)
         self.assertIn("cannot wrap", self.wrap("gcc", "-c", "k.c", status=2).stderr)
 

@@ -84,6 +84,9 @@ const Option options[] = {
     {"set-target", 0, "sm_NN", REWRITING, "set .target", LIBRARY},
     {"strip-debug", 0, NULL, REWRITING, "remove debug information", LIBRARY},
 
+    {"link-only", 0, NULL, COMMAND_WRAP, "only check nvcc's device link; run other commands as they are",
+     FLAG(link_only)},
+
     {"drop-stale", 0, NULL, COMMAND_REWRITE | COMMAND_CHECK, "in a binary, drop the cubins of rewritten PTX",
      FLAG(drop_stale)},
     {"ptxas", 0, "PATH", COMMAND_REWRITE, "in a binary, rebuild those cubins with this ptxas", VALUE(ptxas)},

@@ -2,24 +2,35 @@
 
 #include "tool/cli/options.h"
 #include "tool/session/session.h"
+#include "tool/system/file.h"
+#include "tool/toolchain/locate.h"
 #include "tool/toolchain/ptxas_command.h"
-#include "tool/wrap/wrap.h"
+#include "tool/wrap/run.h"
 
 #include <stdlib.h>
+#include <unistd.h>
+
+typedef enum {
+    FOR_USERS,    /* it stands alone */
+    FOR_VARIABLE, /* under wrap, for $PTXRW_WRAP_TOOL */
+    FOR_NAMESAKE, /* under wrap, for the next program of its name on PATH */
+    FOR_COMMAND,  /* under wrap; its arguments are a whole command */
+} StandsFor;
 
 typedef struct {
     const char *name;
     WrapWork *work;
-    bool is_inner;    /* stands for $PTXRW_WRAP_TOOL, in the folder of the wrap that placed it */
-    bool is_launcher; /* its arguments are a whole command */
+    StandsFor stands_for;
 } StandIn;
 
 static const StandIn stand_ins[] = {
-    {.name = STAND_IN_PTXAS, .work = stand_in_for_ptxas},
-    {.name = "ptxas", .work = stand_in_for_ptxas},
-    {.name = STAND_IN_FOR_NVCC, .work = stand_in_for_nvcc, .is_inner = true},
-    {.name = STAND_IN_FOR_CLANG, .work = wrap_ptxas, .is_inner = true},
-    {.name = STAND_IN_FOR_CCACHE, .work = stand_in_for_ccache, .is_launcher = true},
+    {STAND_IN_PTXAS, stand_in_for_ptxas, FOR_USERS},
+    {"cicc", stand_in_for_cicc, FOR_VARIABLE},
+    {"ptxas", stand_in_for_assembler, FOR_NAMESAKE},
+    {"fatbinary", stand_in_for_fatbinary, FOR_NAMESAKE},
+    {"nvlink", stand_in_for_nvlink, FOR_NAMESAKE},
+    {STAND_IN_FOR_CLANG, stand_in_for_clang, FOR_VARIABLE},
+    {STAND_IN_FOR_CCACHE, stand_in_for_ccache, FOR_COMMAND},
 };
 
 static void read_options(Wrap *wrap, const char *program) {
@@ -43,36 +54,53 @@ static void read_options(Wrap *wrap, const char *program) {
 static int tell_version(Wrap *wrap) {
     Diagnostics *diagnostics = &wrap->invocation->diagnostics;
     *diagnostics = (Diagnostics){.arena = diagnostics->arena, .policy = diagnostics->policy};
-    wrap->writes_reports = false;
     stand_in_tell_version(wrap);
-    return wrap_finish(wrap);
+    return wrap_exit_status(wrap);
+}
+
+/* False after a diagnostic. */
+static bool join_outer_wrap(Wrap *wrap, const StandIn *stand_in) {
+    wrap->folder = wrap->outer_folder = getenv(FOLDER_VARIABLE);
+    wrap->is_inner = stand_in->stands_for != FOR_COMMAND;
+    if (stand_in->stands_for == FOR_COMMAND)
+        wrap->command++;
+    else if (stand_in->stands_for == FOR_VARIABLE)
+        wrap->command[0] = getenv(TOOL_VARIABLE);
+    else
+        wrap->command[0] = locate_program(wrap->arena, stand_in->name);
+    if (!wrap->folder)
+        usage_error(wrap->invocation, "ptxrw stands in as '%s' only under 'ptxrw wrap'", stand_in->name);
+    else if (!wrap->command[0])
+        usage_error(wrap->invocation, "cannot find the program for which ptxrw stands in as '%s'",
+                    stand_in->name);
+    return wrap->folder && wrap->command[0];
 }
 
 static int run(Arena *arena, const StandIn *stand_in, const char **arguments) {
     const char *given = getenv(OPTIONS_VARIABLE);
     Invocation *invocation = ARENA_NEW(arena, Invocation);
     invocation_init(invocation, arena, &command_wrap, arguments[0]);
-    Wrap wrap = {.arena = arena,
-                 .invocation = invocation,
-                 .options = given ? given : "",
-                 .command = arguments + stand_in->is_launcher,
-                 .is_inner = stand_in->is_inner,
-                 .writes_reports = !stand_in->is_inner};
+    Wrap wrap = {
+        .arena = arena, .invocation = invocation, .options = given ? given : "", .command = arguments};
     read_options(&wrap, arguments[0]);
-    if (stand_in->is_inner) {
-        wrap.folder = getenv(FOLDER_VARIABLE);
-        wrap.command[0] = getenv(TOOL_VARIABLE);
-    }
-    if (!wrap.command[0] || (stand_in->is_inner && !wrap.folder))
-        usage_error(invocation, "ptxrw stands in as '%s' only under 'ptxrw wrap'", stand_in->name);
-    else if (stand_in->work == stand_in_for_ptxas && ptxas_command_read(arena, arguments).asks_version)
+    if (stand_in->stands_for != FOR_USERS && !join_outer_wrap(&wrap, stand_in))
+        return wrap_exit_status(&wrap);
+    if (stand_in->stands_for == FOR_USERS && ptxas_command_read(arena, arguments).asks_version)
         return tell_version(&wrap);
     return wrap_main(&wrap, stand_in->work);
 }
 
+/* A user may link ptxrw as ptxas too. */
+static const char *name_of_role(Arena *arena, const char *name) {
+    const char *folder = getenv(FOLDER_VARIABLE);
+    bool is_users = !strcmp(name, "ptxas") && (!folder || access(path_join(arena, folder, name), F_OK));
+    return is_users ? STAND_IN_PTXAS : name;
+}
+
 bool stand_in_run(Arena *arena, int count, char **arguments, int *exit_status) {
-    for (size_t i = 0; count > 0 && i < COUNT_OF(stand_ins); i++)
-        if (!strcmp(basename(arguments[0]), stand_ins[i].name)) {
+    const char *name = count > 0 ? name_of_role(arena, basename(arguments[0])) : "";
+    for (size_t i = 0; i < COUNT_OF(stand_ins); i++)
+        if (!strcmp(name, stand_ins[i].name)) {
             const char **copy = arena_copy(arena, arguments, ((size_t)count + 1) * sizeof *arguments);
             *exit_status = run(arena, &stand_ins[i], copy);
             return true;

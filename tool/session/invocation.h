@@ -26,6 +26,7 @@ typedef struct {
     const char *ptxas, *arch, *baseline, *shard;
     const char *timeout, *max_registers, *max_spill;
     bool quick, link, compare;
+    bool link_only;
 } Invocation;
 
 /* Bits, so that an option can list the commands that take it. */

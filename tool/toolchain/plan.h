@@ -4,15 +4,25 @@
 
 #include "tool/toolchain/words.h"
 
+/* What will become of the PTX. */
+typedef struct {
+    bool is_assembled;      /* ptxas sees it, if only with its front end */
+    bool is_relocatable;    /* it will be linked with more */
+    unsigned max_registers; /* by -maxrregcount, or 0 */
+} Fate;
+
 typedef struct {
     bool recognized;     /* the text was a dry run of this compiler */
     const char *refusal; /* why some of its device code cannot be rewritten, or NULL */
-    bool relocatable;    /* its device code will be linked with more */
+    Fate fate;
 
     const char *tool;  /* the program to stand in for, or NULL if there is none */
     size_t tool_calls; /* how often it is run */
     Strings settings;  /* nvcc: NAME=VALUE, as its profile set them */
     Strings sources;   /* clang: the names of the files that have device code */
+
+    size_t assemblies, packings, links; /* nvcc: how often it runs ptxas, fatbinary and nvlink */
+    Words device_link;                  /* clang: the step that links device code, or NULL */
 
     Strings ptx_inputs;       /* PTX that the user gave, and that no compiler writes */
     const char *ptx_output;   /* PTX that the tool never sees; "-" is standard output */

@@ -31,7 +31,7 @@ static bool is_embedded(Arena *arena, const Steps *steps, const Words *producer,
 
 static void read_device_compile(Arena *arena, Plan *plan, const Steps *steps, const Words *step) {
     const char *output = words_value(*step, "-o");
-    plan->relocatable |= words_have(*step, "-fgpu-rdc");
+    plan->fate.is_relocatable |= words_have(*step, "-fgpu-rdc");
     plan_add(arena, &plan->sources, words_value(*step, "-main-file-name"));
     if (!output || words_have_any(*step, WORDS("-E", "-Eonly", "-fsyntax-only")) ||
         is_carried_on(steps, step, output))
@@ -53,7 +53,8 @@ static void read_device_compile(Arena *arena, Plan *plan, const Steps *steps, co
 static void read_assembly(Plan *plan, Words step) {
     plan->tool = step[0];
     plan->tool_calls++;
-    plan->relocatable |= words_have(step, "-c");
+    plan->fate.is_assembled = true;
+    plan->fate.is_relocatable |= words_have(step, "-c");
     for_each_item (output, &plan->outputs)
         if (words_have(step, *output))
             return;
@@ -74,6 +75,8 @@ Plan plan_of_clang(Arena *arena, const char *dry_run) {
             read_device_compile(arena, &plan, &steps, step);
         else if (assembles(*step))
             read_assembly(&plan, *step);
+        else if (words_have(WORDS("clang-linker-wrapper", "clang-nvlink-wrapper"), basename(**step)))
+            plan.device_link = *step;
         plan_add(arena, &plan.outputs, words_value(*step, assembles(*step) ? "--output-file" : "-o"));
         plan_add(arena, &plan.dependency_files, words_value(*step, "-dependency-file"));
     }

@@ -1,6 +1,8 @@
 /* Each line of nvcc's dry run starts with "#$ ", and holds a setting or a command. */
 #include "tool/toolchain/plan.h"
 
+#include "tool/toolchain/ptxas_command.h"
+
 const char *nvcc_refusal(Words words) {
     if (words_have_any(words, WORDS("-optix-ir", "--optix-ir", "--emit-optix-ir")))
         return "-optix-ir makes no PTX, so there is nothing to rewrite; compile with -ptx instead";
@@ -20,12 +22,28 @@ static bool compiles_device_code(Words step) {
 static void read_device_compile(Plan *plan, Words step) {
     plan->tool = step[0];
     plan->tool_calls++;
-    plan->relocatable |= words_have_any(step, WORDS("--device-c", "--partial-link")) != NULL;
+    plan->fate.is_relocatable |= words_have_any(step, WORDS("--device-c", "--partial-link")) != NULL;
+    if (words_value(step, "-maxreg") && !plan->fate.is_assembled)
+        plan->fate.max_registers = ptxas_register_cap(words_value(step, "-maxreg"));
+}
+
+static void read_assembly(Arena *arena, Plan *plan, Words step) {
+    PtxasCommand command = ptxas_command_read(arena, step);
+    plan->assemblies++;
+    plan->fate.is_assembled = true;
+    plan->fate.is_relocatable |= command.relocatable;
+    plan->fate.max_registers = command.max_registers;
+    if (command.refusal)
+        plan->refusal = command.refusal;
 }
 
 /* A step of ptxas, fatbinary or nvlink. */
 static void read_consumer(Arena *arena, Plan *plan, Words step) {
-    plan->relocatable |= words_have_any(step, WORDS("--compile-only", "-c", "-ewp")) != NULL;
+    const char *tool = basename(step[0]);
+    if (!strcmp(tool, "ptxas"))
+        read_assembly(arena, plan, step);
+    plan->packings += !strcmp(tool, "fatbinary");
+    plan->links += !strcmp(tool, "nvlink");
     for (Words word = step + 1; *word; word++) {
         const char *file = after_prefix(*word, "--image") ? strstr(*word, ",file=") : NULL;
         const char *path = file ? file + strlen(",file=") : *word;
@@ -59,7 +77,9 @@ static void read_line(Arena *arena, Plan *plan, const char *line) {
         const char *path = after_prefix(filtered, " > ");
         plan_add(arena, &plan->dependency_files, path ? path : "-");
     } else if (name_length && line[name_length] == '=') {
-        VECTOR_PUSH(arena, &plan->settings, line);
+        /* NVCC_PREPEND_FLAGS and its like are the user's, and are only echoed, in quotes. */
+        if (!after_prefix(line, "NVCC_"))
+            VECTOR_PUSH(arena, &plan->settings, line);
     } else {
         read_step(arena, plan, words_split(arena, line));
     }

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 /* Copies one word to `out`, which has room, and returns where the line goes on. */
-static const char *take_word(const char *line, char *out) {
+static const char *take_word(const char *line, const char *quotes, char *out) {
     char quote = 0;
     for (; *line && (quote || !isspace((unsigned char)*line)); line++) {
         bool escapes = *line == '\\' && line[1] && (!quote || (quote == '"' && strchr("\"\\$`", line[1])));
@@ -11,7 +11,7 @@ static const char *take_word(const char *line, char *out) {
             *out++ = *++line;
         else if (*line == quote)
             quote = 0;
-        else if (!quote && (*line == '"' || *line == '\''))
+        else if (!quote && strchr(quotes, *line))
             quote = *line;
         else
             *out++ = *line;
@@ -20,7 +20,7 @@ static const char *take_word(const char *line, char *out) {
     return line;
 }
 
-const char **words_split(Arena *arena, const char *line) {
+static const char **split(Arena *arena, const char *line, const char *quotes) {
     VECTOR(const char *) words = {0};
     char *room = arena_alloc(arena, strlen(line) + 1);
     while (*line) {
@@ -28,12 +28,20 @@ const char **words_split(Arena *arena, const char *line) {
             line++;
             continue;
         }
-        line = take_word(line, room);
+        line = take_word(line, quotes, room);
         VECTOR_PUSH(arena, &words, room);
         room += strlen(room) + 1;
     }
     VECTOR_PUSH(arena, &words, NULL);
     return words.items;
+}
+
+const char **words_split(Arena *arena, const char *line) {
+    return split(arena, line, "\"'");
+}
+
+const char **words_of_option_file(Arena *arena, const char *text) {
+    return split(arena, text, "\"");
 }
 
 const char *words_join(Arena *arena, Words words, size_t count) {

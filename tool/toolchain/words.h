@@ -9,6 +9,8 @@ typedef const char *const *Words;
 
 /* Splits at blanks, with a shell's quotes and backslashes but none of its expansions. */
 const char **words_split(Arena *arena, const char *line);
+/* The same for NVIDIA's --options-file, in which ' is no quote. */
+const char **words_of_option_file(Arena *arena, const char *text);
 /* The line that words_split would take apart into these. */
 const char *words_join(Arena *arena, Words words, size_t count);
 

@@ -1,6 +1,6 @@
 #include "tool/session/session.h"
 #include "tool/toolchain/locate.h"
-#include "tool/wrap/wrap.h"
+#include "tool/wrap/run.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -27,7 +27,9 @@ void wrap_any(Wrap *wrap) {
     const char *name = wrap->command[0];
     const char *path = locate_program(wrap->arena, name);
     WrapWork *work = work_for(path ? path : name);
-    if (!work) {
+    if (wrap->invocation->link_only && work != wrap_nvcc && !strstr(basename(name), "nvcc")) {
+        wrap_run(wrap, (ProcessRequest){.arguments = wrap->command});
+    } else if (!work) {
         usage_error(wrap->invocation,
                     "cannot wrap '%s': the command must be nvcc, clang or ptxas, or ccache "
                     "before one of the compilers",
@@ -52,8 +54,7 @@ static Status run(Invocation *invocation) {
     Wrap wrap = {.arena = invocation->arena,
                  .invocation = invocation,
                  .options = words_join(invocation->arena, invocation->arguments.items, option_count),
-                 .command = command->items,
-                 .writes_reports = true};
+                 .command = command->items};
     return (Status)wrap_main(&wrap, wrap_any);
 }
 
@@ -67,7 +68,8 @@ const Command command_wrap = {
                    "which may be ccache followed by a compiler.\n"
                    "\n"
                    "The contracts are added to the dependency file. Device code that cannot be rewritten\n"
-                   "is an error. Otherwise the exit status is the command's.\n",
+                   "is an error, and so is a device link whose callers and callees disagree. Otherwise\n"
+                   "the exit status is the command's.\n",
     .example = "ptxrw wrap -c app.contract --raise-version nvcc -arch=sm_90 -c kernels.cu\n",
     .run = run,
     .runs_operands = true,

@@ -6,6 +6,11 @@
 #include "tool/session/session.h"
 #include "tool/system/file.h"
 #include "tool/toolchain/dependencies.h"
+#include "tool/wrap/ccache.h"
+#include "tool/wrap/modules.h"
+#include "tool/wrap/outcome.h"
+#include "tool/wrap/records.h"
+#include "tool/wrap/run.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,6 +31,12 @@ static bool read_plan(Wrap *wrap, const Compiler *compiler, Plan *plan) {
         return false;
     }
     *plan = compiler->read_plan(wrap->arena, wrap->ended.output.data);
+    wrap->fate = plan->fate;
+    if (wrap->invocation->link_only)
+        plan->refusal = plan->tool || plan->fate.is_assembled
+                            ? "--link-only would leave the device code that this command compiles as it is; "
+                              "leave the option out"
+                            : NULL;
     if (reports_use_stdout(wrap->invocation) && prints_output(plan))
         plan->refusal =
             "the report and the compiler's output would both go to standard output; give the report a file";
@@ -36,7 +47,7 @@ static bool read_plan(Wrap *wrap, const Compiler *compiler, Plan *plan) {
                     wrap->command[0], compiler->dry_run_option);
     else if (plan->refusal)
         usage_error(wrap->invocation, "%s", plan->refusal);
-    return plan->recognized && !plan->refusal && !wrap_refuses_whole_program(wrap, plan->relocatable);
+    return plan->recognized && !plan->refusal && !wrap_refuses_whole_program(wrap);
 }
 
 /* The compiler gets a rewritten copy, since the file is the user's. */
@@ -48,7 +59,7 @@ static bool replace_ptx_input(Wrap *wrap, const char *path) {
     }
     if (!wrap_read_module(wrap, path, path) || !wrap_rewrite(wrap, wrap->modules.count - 1))
         return false;
-    const char *copy = wrap_path_of_result(wrap, &VECTOR_LAST(&wrap->modules), path);
+    const char *copy = wrap_place_result(wrap, &VECTOR_LAST(&wrap->modules));
     for (const char **word = wrap->command + 1; copy && *word; word++)
         if (!strcmp(*word, path))
             *word = copy;
@@ -89,14 +100,14 @@ static bool rewrite_ptx_output(Wrap *wrap, const Plan *plan, const char *diverte
                              wrap_module_name(wrap->arena, source, plan->ptx_target), plan->ptx_output);
 }
 
-static bool all_were_seen(Wrap *wrap, const Plan *plan, size_t seen) {
-    if (seen < plan->tool_calls)
-        usage_error(
-            wrap->invocation,
-            "'%s' compiled device code without calling ptxrw's stand-in, so its output was removed; if "
-            "it is a script that sets PATH, CICC_PATH or --ptxas-path, name the compiler itself",
-            wrap->command[0]);
-    return seen >= plan->tool_calls;
+static bool all_were_seen(Wrap *wrap, size_t expected, size_t seen) {
+    if (seen < expected)
+        usage_error(wrap->invocation,
+                    "'%s' compiled or linked device code without calling ptxrw's stand-in, so its output was "
+                    "removed; if it is a script that sets PATH, CICC_PATH or --ptxas-path, name the compiler "
+                    "itself",
+                    wrap->command[0]);
+    return seen >= expected;
 }
 
 static void send_output_to(Wrap *wrap, const char *path) {
@@ -113,17 +124,24 @@ static const char *divert_ptx_output(Wrap *wrap, const Plan *plan) {
     return path;
 }
 
-static void compile(Wrap *wrap, const Plan *plan) {
+static void compile(Wrap *wrap, const Compiler *compiler, const Plan *plan, size_t expected_calls) {
     bool prints_dependencies = strings_have(&plan->dependency_files, "-") && !plan->tool && !plan->ptx_output;
     const char *diverted = divert_ptx_output(wrap, plan);
     bool compiled = wrap_run(wrap, (ProcessRequest){.arguments = wrap->command,
                                                     .captured = prints_dependencies ? CAPTURE_STDOUT : 0});
-    size_t seen = wrap_collect_modules(wrap);
+    size_t calls = records_collect(wrap);
     if (prints_dependencies)
         write_dependencies(wrap, "-", wrap->ended.output);
     add_contracts_to_dependencies(wrap, plan);
-    if (compiled &&
-        (!all_were_seen(wrap, plan, seen) || (plan->ptx_output && !rewrite_ptx_output(wrap, plan, diverted))))
+    outcome_hear_ptxas(wrap);
+    if (!compiled)
+        return;
+    if (all_were_seen(wrap, expected_calls, calls) &&
+        (!plan->ptx_output || rewrite_ptx_output(wrap, plan, diverted)))
+        outcome_report_unused_rules(wrap);
+    if (compiler->check_output)
+        compiler->check_output(wrap, plan);
+    if (outcome_status(wrap) != STATUS_OK)
         remove_outputs(plan);
 }
 
@@ -156,6 +174,8 @@ void wrap_compiler(Wrap *wrap, const Compiler *compiler) {
         wrap_run(wrap, (ProcessRequest){.arguments = wrap->command});
         return;
     }
+    if (ccache_is_refused_in_front(wrap))
+        return;
     if (wrap->invocation->diff)
         discard_outputs(wrap);
     Plan plan;
@@ -164,6 +184,7 @@ void wrap_compiler(Wrap *wrap, const Compiler *compiler) {
     for_each_item (path, &plan.ptx_inputs)
         if (!replace_ptx_input(wrap, *path))
             return;
-    if (!plan.tool || compiler->insert_stand_in(wrap, &plan))
-        compile(wrap, &plan);
+    size_t expected_calls = 0;
+    if (compiler->insert_stand_ins(wrap, &plan, &expected_calls))
+        compile(wrap, compiler, &plan, expected_calls);
 }

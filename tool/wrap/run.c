@@ -1,9 +1,12 @@
-/* The frame around every wrapped tool: folder, environment, exit status. */
+#include "tool/wrap/run.h"
+
 #include "ptxrw.h"
 #include "tool/session/session.h"
+#include "tool/system/digest.h"
 #include "tool/system/file.h"
 #include "tool/system/temporary.h"
-#include "tool/wrap/wrap.h"
+#include "tool/wrap/outcome.h"
+#include "tool/wrap/records.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -11,7 +14,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
-#include <zlib.h>
 
 enum { STATUS_OF_SIGNAL = 128 };
 
@@ -48,22 +50,20 @@ const char *wrap_place_stand_in(Wrap *wrap, const char *name) {
     return path;
 }
 
-static uLong checksum_add(uLong sum, Text text) {
-    return crc32_z(sum, (const Bytef *)text.data, text.length + 1);
-}
-
 const char *wrap_fingerprint(const Wrap *wrap) {
-    uLong sum = checksum_add(0, text_of(wrap->options));
+    Digest digest = {0};
+    digest_add(&digest, text_of(wrap->options));
     for_each_item (path, &wrap->invocation->contracts) {
         Text contents;
         if (!file_is_stream(*path) && !file_read(wrap->arena, *path, INT_MAX, &contents))
-            sum = checksum_add(sum, contents);
+            digest_add(&digest, contents);
     }
-    return arena_format(wrap->arena, "ptxrw %s, options and contracts %08lx\n", ptxrw_version(), sum);
+    return arena_format(wrap->arena, "ptxrw %s, options and contracts %s\n", ptxrw_version(),
+                        digest_name(digest).text);
 }
 
-bool wrap_refuses_whole_program(Wrap *wrap, bool relocatable) {
-    if (!relocatable || !wrap->invocation->rewrite.whole_program)
+bool wrap_refuses_whole_program(Wrap *wrap) {
+    if (!wrap->fate.is_relocatable || !wrap->invocation->rewrite.whole_program)
         return false;
     usage_error(wrap->invocation, "--whole-program cannot be used with relocatable device code (-rdc), "
                                   "which other files may call into; leave it out");
@@ -77,11 +77,17 @@ static bool load_contracts(Wrap *wrap) {
         if (file_is_stream(*path))
             usage_error(invocation, "the contract '%s' is read more than once, so it must be a regular file",
                         *path);
-    if (invocation->diagnostics.status != STATUS_OK || !session_load_contracts(invocation))
+    Diagnostics *diagnostics = &invocation->diagnostics;
+    if (diagnostics->status != STATUS_OK || !session_load_contracts(invocation) ||
+        diagnostics->status != STATUS_OK)
         return false;
     /* The outer wrap has shown any warnings. */
-    if (wrap->is_inner)
-        invocation->diagnostics.shown = invocation->diagnostics.listed.count;
+    if (wrap->outer_folder)
+        *diagnostics = (Diagnostics){.arena = diagnostics->arena, .policy = diagnostics->policy};
+    if (invocation->rewrite.contract) {
+        wrap->rule_uses.count = contract_rule_count(invocation->rewrite.contract);
+        wrap->rule_uses.items = ARENA_ARRAY(wrap->arena, RuleUse, wrap->rule_uses.count + 1);
+    }
     return true;
 }
 
@@ -116,23 +122,21 @@ static int end_by_signal(int number) {
 }
 
 int wrap_main(Wrap *wrap, WrapWork *work) {
-    Invocation *invocation = wrap->invocation;
-    /* A contract serves a whole build, of which this is one file. */
-    invocation->rewrite.policy.enabled[DIAGNOSTIC_UNUSED_RULE] = CHOICE_NO;
     if (load_contracts(wrap))
         do_work(wrap, work);
-    return wrap_finish(wrap);
+    session_show_diagnostics(wrap->invocation);
+    if (wrap->outer_folder)
+        record_leave(wrap);
+    else
+        outcome_write_reports(wrap);
+    return wrap_exit_status(wrap);
 }
 
-int wrap_finish(Wrap *wrap) {
-    const Invocation *invocation = wrap->invocation;
-    session_show_diagnostics(wrap->invocation);
-    if (wrap->writes_reports && (invocation->json || invocation->junit))
-        wrap_write_reports(wrap);
+int wrap_exit_status(Wrap *wrap) {
     session_show_diagnostics(wrap->invocation);
     if (wrap->ended.end == PROCESS_SIGNALLED)
         return end_by_signal(wrap->ended.code);
     if (wrap->ended.end == PROCESS_EXITED && wrap->ended.code)
         return wrap->ended.code;
-    return (int)invocation->diagnostics.status;
+    return (int)outcome_status(wrap);
 }

@@ -1,0 +1,154 @@
+"""A build whose callers and callees have different contracts must not link."""
+
+import json
+import re
+
+import support
+from wrapped import Wrapped
+
+HEADER = ".version 9.0\n.target sm_90\n.address_size 64\n"
+# Each file agrees with itself, and calls the other's function.
+HALF = ".func shade1 .abi_preserve 8\n.callprototype render1 .abi_preserve 8\n"
+WHOLE = ".func shade* .abi_preserve 8\n.callprototype render* .abi_preserve 8\n"
+ONLY_CUBINS = "-gencode=arch=compute_90,code=sm_90"
+ONLY_PTX = "-gencode=arch=compute_90,code=compute_90"
+CALLEE = """
+.visible .func shade{n}({parameters}) {{ ret; }}
+.visible .global .u64 table{n} = shade{n};
+"""
+CALLER = """
+.visible .entry render{n}(.param .u64 callee) {{
+    .reg .b64 %pointer;
+    ld.param.u64 %pointer, [callee];
+    .param {argument};
+    prototype: .callprototype _ (.param {argument});
+    call %pointer, (x), prototype;
+}}
+"""
+
+
+def callee(n, parameters=".param .b32 x"):
+    return CALLEE.format(n=n, parameters=parameters)
+
+
+def caller(n, argument=".b32 x"):
+    return CALLER.format(n=n, argument=argument)
+
+
+class Link(Wrapped):
+    def setUp(self):
+        super().setUp()
+        self.nvcc = support.tool("nvcc")
+        support.ptxas(13)
+
+    def assemble(self, name, body, rules=None, options=""):
+        """To NAME.cubin, by ptxas alone if there are no rules."""
+        arguments = ("-c", "-arch=sm_90", self.write(f"{name}.ptx", HEADER + body), "-o", f"{name}.cubin")
+        if rules is None:
+            self.command(support.ptxas(13), *arguments)
+        else:
+            self.write("rules", rules)
+            self.stand_in(*arguments, options=f"-Werror -c rules {options}")
+
+    def link(self, *options, status=0, inputs=("a.cubin", "b.cubin")):
+        (self.folder / "linked").unlink(missing_ok=True)
+        result = self.wrap(*options, self.nvcc, "-arch=sm_90", "-dlink", "-cubin", *inputs, "-o", "linked", status=status)
+        self.assertEqual((self.folder / "linked").exists(), status == 0)
+        return result.stderr
+
+    def plain_link(self, status):
+        return self.command(self.nvcc, "-arch=sm_90", "-dlink", "-cubin", "a.cubin", "b.cubin", status=status).stderr
+
+    def test_sources_that_are_linked_in_the_same_command(self):
+        sources = [support.FIXTURES / "wrap" / name for name in ("m1.cu", "m2.cu")]
+        build = (self.nvcc, ONLY_CUBINS, "-rdc=true", "-shared", "-Xcompiler=-fPIC", *sources, "-o", "m.so")
+        self.write("rules", HALF)
+        said = self.wrap("-c", "rules", "--json", "report", *build, status=1).stderr
+        self.assertRegex(said, r"'render1' in m1.o has .abi_preserve 8, but it could reach 'shade2' in m2.o.*\[abi-")
+        self.assert_absent("m.so")
+        self.assertEqual([module["status"] for module in json.loads(self.read("report"))["modules"]], ["failed"] * 2)
+        self.write("rules", "\n".join(re.findall("add the rule: (.*)", said)))
+        self.assertEqual(self.wrap("-c", "rules", "-Werror", *build).stderr, "")
+
+    def test_a_link_without_ptxrw_fails_too(self):
+        for n, name in enumerate("ab", 1):
+            self.assemble(name, callee(n) + caller(n), HALF)
+        self.assertIn("abi_preserve_must_agree", self.plain_link(status=1))
+        self.assertIn("[abi-ambiguous]", self.link(status=1))
+
+    def test_a_right_contract_draws_no_warning_and_costs_no_memory(self):
+        self.assemble("a", callee(1), WHOLE)
+        self.assemble("b", caller(2), WHOLE)
+        self.assertEqual(self.link("-Werror") + self.plain_link(status=0), "")
+        self.assertIn("SHARED:0", self.dump("linked", "-res-usage"))
+        self.assertNotIn("must_agree", self.dump("linked", "-symbols"))
+
+    def test_a_side_that_ptxrw_never_saw(self):
+        for directives, function, call, signature in [
+            (".abi_preserve 8", ".param .f32 x", ".b32 x", "void(b32)"),
+            (".abi_preserve 237", ".param .b8 x[24]", ".b8 x[24]", "void(b8[24])"),
+            (".abi_preserve_control 0", ".param .f64 x", ".u64 x", "void(b64)"),
+            (".abi_preserve 3 .abi_preserve_control 11", ".param .b32 x, .param .b8 more[]", ".b32 x", "void(b32,b8[])"),
+        ]:
+            self.assemble("a", callee(1, function), f".func * {directives}\n")
+            self.assemble("b", caller(2, call))
+            self.assertIn(
+                f"'render2' has no contract, but it could reach 'shade1', of signature {signature}, which has "
+                f"{directives} [abi-mismatch]",
+                self.link(status=1),
+            )
+        self.assertIn("warning: ", self.link("-Wno-error=abi-mismatch"))
+
+    def test_other_signatures_may_differ(self):
+        self.assemble("a", callee(1) + caller(1), HALF)
+        self.assemble("b", callee(2, ".param .b64 x") + caller(2, ".b64 x"), HALF)
+        self.assertEqual(self.link("-Werror"), "")
+
+    def test_two_contracts_for_one_signature_can_be_allowed(self):
+        for n, name in enumerate("ab", 1):
+            self.assemble(name, callee(n) + caller(n), HALF, "-Wno-abi-ambiguous")
+        self.assertEqual(self.link("-Wno-abi-ambiguous"), "")
+
+    def test_a_direct_call_is_explained(self):
+        self.assemble("a", ".extern .func f();\n.visible .entry k() { call f; }\n", ".func * .abi_preserve 8\n")
+        self.assemble("b", ".visible .func f() { ret; }\n")
+        self.assertIn("'f' in a.o has .abi_preserve 8, but in b.o it has no contract", self.link(status=1))
+
+    def test_a_side_in_a_library(self):
+        self.write("b.ptx", HEADER + callee(2))
+        self.write("rules", HALF)
+        self.wrap("-c", "rules", self.nvcc, ONLY_CUBINS, "-dc", "b.ptx")
+        self.command("ar", "rcs", "libb.a", "b.o")
+        self.assemble("a", callee(1) + caller(1), HALF)
+        self.assertIn("'shade2' in ./libb.a(b.o)", self.link(inputs=("a.cubin", "-L.", "-lb"), status=1))
+
+    def test_a_link_that_is_left_to_the_driver(self):
+        for n, name in enumerate("ab", 1):
+            self.write(f"{name}.ptx", HEADER + callee(n) + caller(n))
+        for rules, status in [(HALF, 1), (WHOLE, 0)]:
+            self.write("rules", rules)
+            self.wrap("-c", "rules", self.nvcc, ONLY_PTX, "-dc", "a.ptx", "b.ptx")
+            said = self.wrap("-Werror", self.nvcc, ONLY_PTX, "-dlink", "-fatbin", "a.o", "b.o", status=status).stderr
+            self.assertEqual("[abi-ambiguous]" in said, status == 1)
+
+    def test_markers_of_an_earlier_rewrite_are_replaced(self):
+        old = "\n.weak .shared .b8 __ptxrw_abi_preserve_must_agree_for_void_of_b32[7];\n"
+        self.assemble("a", callee(1) + old, WHOLE)
+        self.assemble("b", caller(2), WHOLE)
+        self.plain_link(status=0)
+
+    def test_what_clang_linked_is_checked(self):
+        self.assemble("a", callee(1), WHOLE)
+        self.assemble("b", caller(2))
+        self.command(self.nvcc, "-arch=sm_90", "-dlink", "a.cubin", "b.cubin", "-o", "linked.o")
+        self.script("tools/clang-linker-wrapper", "cp linked.o out")
+        link = (support.recent_clang(), f"-B{self.folder}/tools", "--offload-link", "-nocudalib", "linked.o", "-o", "out")
+        self.assertIn("[abi-mismatch]", self.wrap(*link, status=1).stderr)
+        self.assert_absent("out")
+
+    def test_link_only(self):
+        self.assemble("a", callee(1), WHOLE)
+        self.assemble("b", caller(2))
+        self.assertIn("[abi-mismatch]", self.link("--link-only", status=1))
+        self.assertEqual(self.wrap("--link-only", "sh", "-c", "echo ran; exit 7", status=7).stdout, "ran\n")
+        self.assertIn("--link-only would", self.wrap("--link-only", self.nvcc, "-arch=sm_90", "-dc", "a.ptx", status=2).stderr)

@@ -1,0 +1,123 @@
+"""What wrap makes of the flags around a module, and what it reports of it."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import support
+from wrapped import BLOCK_SIZE, PTX, Wrapped
+
+HEADER = ".version 8.0\n.target sm_90\n.address_size 64\n"
+
+
+class WithNvcc(Wrapped):
+    def setUp(self):
+        super().setUp()
+        self.nvcc = support.tool("nvcc")
+        self.ptxas = support.ptxas(13)
+
+
+class Reports(WithNvcc):
+    def reported(self, *command):
+        """The status of each module, and the names of the errors."""
+        result = self.wrap("--json", "report.json", "--junit", "report.xml", *command, status=None)
+        report = json.loads(self.read("report.json"))
+        suite = ElementTree.fromstring(self.read("report.xml"))
+        self.assertEqual(int(suite.get("failures")) + int(suite.get("errors")) > 0, result.returncode != 0)
+        errors = [found["name"] for found in report["diagnostics"] if found["severity"] == "error"]
+        return {module["name"]: module["status"] for module in report["modules"]}, errors
+
+    def test_a_module_that_ptxas_rejects(self):
+        self.write("k.ptx", PTX.read_text())
+        self.assertEqual(self.reported(self.ptxas, "-arch=sm_90", "k.ptx"), ({"k.ptx": "passed"}, []))
+        self.assertEqual(self.reported(self.ptxas, "-arch=sm_75", "k.ptx"), ({"k.ptx": "failed"}, ["ptxas"]))
+
+    def test_only_the_target_that_was_rejected_fails(self):
+        self.write("k.cu", "#if __CUDA_ARCH__ == 900\n__device__ void missing();\n__global__ void k() { missing(); }\n#endif\n")
+        targets = [f"-gencode=arch=compute_{n},code=sm_{n}" for n in (80, 90)]
+        modules, errors = self.reported(self.nvcc, "-fatbin", *targets, "k.cu")
+        self.assertEqual(modules, {"k.cu:sm_80": "passed", "k.cu:sm_90": "failed"})
+        self.assertIn("ptxas", errors)
+
+    def test_a_compiler_that_fails_for_its_own_reasons(self):
+        self.assertEqual(self.reported(self.nvcc, "--nonsense"), ({}, ["unchecked"]))
+        self.write("k.cu", "#error no\n")
+        self.assertEqual(self.reported(self.nvcc, "-cubin", "k.cu"), ({}, ["unchecked"]))
+
+    def test_it_holds_what_was_said_and_done_then(self):
+        """The contract is gone by the time of the report, so the modules cannot go through again."""
+        self.write("rules", BLOCK_SIZE)
+        nvcc = self.script("my-nvcc", f'"{self.nvcc}" "$@" && [[ $1 == --dryrun ]] || rm rules')
+        source = PTX.with_suffix(".cu")
+        said = self.wrap("-c", "rules", "--remarks", "--json", "report", nvcc, "-arch=sm_90", "-cubin", source).stderr
+        report = json.loads(self.read("report"))
+        self.assertEqual(report["modules"][0]["directives_inserted"], 1)
+        self.assertEqual([found["message"] for found in report["diagnostics"]], re.findall("remark: (.*)", said))
+
+
+class UnusedRules(WithNvcc):
+    def test_they_are_judged_when_asked_over_the_whole_command(self):
+        self.write("k.cu", "#if __CUDA_ARCH__ == 900\n__global__ void late() {}\n#endif\n")
+        self.write("rules", ".entry late .reqntid 96\n.entry absent .reqntid 96\n")
+        targets = [f"-gencode=arch=compute_{n},code=compute_{n}" for n in (80, 90)]
+        said = self.wrap("-c", "rules", "-Werror=unused-rule", self.nvcc, "-fatbin", *targets, "k.cu", status=1).stderr
+        self.assertEqual(re.findall(r"error: '(\w+)' matches no.*\[unused-rule\]", said), ["absent"])
+        self.assert_absent("k.fatbin")
+
+    def test_under_ptxas(self):
+        self.write("rules", ".entry absent .reqntid 96\n")
+        command = (self.ptxas, "-arch=sm_90", PTX, "-o", "k.cubin")
+        self.assertIn("[unused-rule]", self.wrap("-c", "rules", "-Werror=unused-rule", *command, status=1).stderr)
+        self.assert_absent("k.cubin")
+        self.assertEqual(self.wrap("-c", "rules", "-Werror", *command).stderr, "")
+
+    def test_a_rule_that_misses_a_template_is_told_unasked(self):
+        self.write("k.cu", "template <int N> __global__ void tmpl() {}\ntemplate __global__ void tmpl<96>();\n")
+        self.write("rules", ".entry tmpl .reqntid 96\n")
+        self.assertIn("tmpl<*>", self.wrap("-c", "rules", self.nvcc, "-cubin", "k.cu").stderr)
+
+    def test_an_empty_contract_is_told_once(self):
+        self.write("rules", "")
+        said = self.wrap("-c", "rules", self.nvcc, "-arch=sm_90", "-cubin", PTX).stderr
+        self.assertEqual(said.count("[unused-rule]"), 1)
+        self.wrap("-c", "rules", "-Werror", self.nvcc, "-arch=sm_90", "-cubin", PTX, "-o", "out", status=1)
+        self.assert_absent("out")
+
+
+class RegisterCap(WithNvcc):
+    """ptxas ignores -maxrregcount for a kernel with launch bounds."""
+
+    SOURCE = support.FIXTURES / "wrap" / "regs.cu"
+
+    def setUp(self):
+        super().setUp()
+        self.write("my rules", ".entry k .reqntid 96\n")
+
+    def registers(self):
+        return int(re.search(r"REG:(\d+)", self.dump("k.cubin", "-res-usage"))[1])
+
+    def test_nvcc(self):
+        self.wrap("-c", "my rules", self.nvcc, "-arch=sm_90", "-cubin", "-maxrregcount=32", self.SOURCE, "-o", "k.cubin")
+        self.assertEqual(self.registers(), 32)
+        ptx = self.wrap("-c", "my rules", self.nvcc, "-ptx", "--maxrregcount", "40", self.SOURCE, "-o", "-").stdout
+        self.assertIn(".maxnreg 40", ptx)
+
+    def test_every_spelling(self):
+        self.write("k.ptx", HEADER + ".visible .entry k() { ret; }\n")
+        self.write("for-ptxas", "--maxrregcount\n48\n")
+        self.write("for-nvcc", "-Xptxas -optf,for-ptxas\n")
+        for cap, flags, env in [
+            (48, ("-Xptxas", "-O2,-maxrregcount,0x30"), {}),
+            (48, ("--options-file", "for-nvcc"), {}),
+            (32, ("--ptxas-options=-maxrregcount=archmin",), {}),
+            (56, (), {"NVCC_APPEND_FLAGS": "-maxrregcount 56"}),
+            (None, ("-Xptxas=-maxrregcount=archmax",), {}),
+        ]:
+            self.wrap("-c", "my rules", self.nvcc, "-arch=sm_90", "-fatbin", *flags, "k.ptx", env=env)
+            self.assertEqual(re.findall(r"\.maxnreg (\d+)", self.dump("k.fatbin", "-ptx")), [str(cap)] if cap else [])
+
+    def test_ptxrw_ptxas(self):
+        self.write("k.ptx", support.compile_to_ptx(self.SOURCE, "-arch=sm_90"))
+        self.write("more", "-maxrregcount 64 -maxrregcount=40")
+        self.stand_in("-arch=sm_90", "-optf", "more", "k.ptx", "-o", "k.cubin")
+        self.assertEqual(self.registers(), 40)
