@@ -28,6 +28,7 @@ define installation
 	$(call $(1),link,$(SONAME),$(LIBDIR)/libptxrw.so)
 	$(call $(1),template,packaging/ptxrw.pc.in,$(LIBDIR)/pkgconfig/ptxrw.pc)
 	$(call $(1),template,packaging/ptxrwConfig.cmake.in,$(LIBDIR)/cmake/ptxrw/ptxrwConfig.cmake)
+	$(call $(1),file,packaging/ptxrwAllTargets.cmake,$(LIBDIR)/cmake/ptxrw/ptxrwAllTargets.cmake)
 	$(call $(1),template,packaging/ptxrwConfigVersion.cmake.in,$(LIBDIR)/cmake/ptxrw/ptxrwConfigVersion.cmake)
 	$(call $(1),template,$(BUILD)/ptxrw.1.in,$(DATADIR)/man/man1/ptxrw.1)
 	$(call $(1),template,packaging/ptxrw-ptxas.1.in,$(DATADIR)/man/man1/ptxrw-ptxas.1)
