@@ -7,40 +7,16 @@ import signal
 import subprocess
 import time
 from pathlib import Path
+from xml.etree import ElementTree
 
 import support
+from verifying import KERNEL, VerifyCase, module
 
 BLEND = support.ROOT / "examples" / "blend.ptx"
 PRODUCERS = support.FIXTURES / "producers"
-KERNEL = ".visible .entry k(.param .u64 p)\n{\n    ret;\n}\n"
 CALLER = ".extern .func f();\n.visible .entry k()\n{\n    call.uni f, ();\n    ret;\n}\n"
 CALLEE = ".visible .func f()\n{\n    ret;\n}\n"
 BLEND_RULES = ".func blend_* .abi_preserve {0}\n.callprototype resample .abi_preserve {0}\n"
-
-
-def module(body=KERNEL, target="sm_80", version="8.0"):
-    return f".version {version}\n.target {target}\n.address_size 64\n{body}"
-
-
-class VerifyCase(support.TestCase):
-    def verify(self, *arguments, release=(13,), **options):
-        return self.ptxrw("verify", "--ptxas", support.ptxas(*release), *arguments, **options)
-
-    def report(self, *arguments, **options):
-        return json.loads(self.verify("--json", "-", *arguments, **options).stdout)
-
-    def assembly(self, *arguments, **options):
-        (only,) = self.report(*arguments, **options)["modules"][0]["assemblies"]
-        return only
-
-    def functions(self, *arguments, **options):
-        return {function["name"]: function for function in self.assembly(*arguments, **options)["functions"]}
-
-    def script(self, name, action="exit 0", release="13.0"):
-        text = f'#!/bin/sh\n[ "$1" = --version ] && echo "release {release}" && exit\n{action}\n'
-        path = self.write(name, text)
-        path.chmod(0o755)
-        return path
 
 
 class Finding(VerifyCase):
@@ -324,6 +300,8 @@ class Batches(VerifyCase):
         self.assertCountEqual(sum(shards, []), sizes)
         self.assertEqual([sum(map(sizes.get, names)) for names in shards], [16000] * 3)
         self.assertEqual(shard(11, 11), [])
+        self.ptxrw("verify", "--ptxas=./ptxas", "in", "--shard=11/11", "--junit=empty.xml")
+        self.assertEqual([list(case) for case in ElementTree.parse(self.folder / "empty.xml").iter("testcase")], [[]])
 
     def test_ptxas_is_run_no_more_than_needed(self):
         self.script("real", f'exec "{support.ptxas(13)}" "$@"')

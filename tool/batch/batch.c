@@ -1,5 +1,6 @@
 #include "tool/batch/batch.h"
 
+#include "api/source_lines.h"
 #include "base/limits.h"
 #include "check/abi/link.h"
 #include "contract/contract.h"
@@ -70,6 +71,7 @@ static void process(void *context) {
     job->target = job->module->target;
     if (batch->visit && batch_selects(batch, job->index))
         batch->visit(job, batch->context);
+    source_lines_note(job->arena, job->module, &job->diagnostics);
 }
 
 static void diagnose_memory(void *context) {

@@ -1,6 +1,7 @@
 #include "tool/cli/conflicts.h"
 
 #include "tool/session/file_guess.h"
+#include "tool/session/report.h"
 #include "tool/session/session.h"
 #include "tool/system/file.h"
 #include "tool/system/staging.h"
@@ -25,15 +26,19 @@ static const char *standard_output_use(const Invocation *invocation) {
 }
 
 static void check_streams(Invocation *invocation) {
-    bool json = path_is_standard_output(invocation->json);
-    bool junit = path_is_standard_output(invocation->junit);
-    const char *use = standard_output_use(invocation);
-    if (json && junit)
-        usage_error(invocation,
-                    "--json and --junit would both go to standard output; give one of them a file");
-    else if ((json || junit) && use)
-        usage_error(invocation, "%s and %s would both go to standard output; give the report a file",
-                    json ? "--json" : "--junit", use);
+    const char *use = standard_output_use(invocation), *first = NULL;
+    Reports reports = reports_wanted(invocation);
+    for_each_item (wanted, &reports) {
+        if (!path_is_standard_output(wanted->path))
+            continue;
+        if (first)
+            usage_error(invocation, "%s and %s would both go to standard output; give one of them a file",
+                        first, wanted->option);
+        else if (use)
+            usage_error(invocation, "%s and %s would both go to standard output; give the report a file",
+                        wanted->option, use);
+        first = wanted->option;
+    }
 
     const Strings *operands = &invocation->operands;
     if (strings_have(&invocation->contracts, "-") &&
@@ -80,6 +85,16 @@ static void check_report(Invocation *invocation, const char *option, const char 
         check_writable(invocation, path);
 }
 
+static void check_reports(Invocation *invocation) {
+    Reports reports = reports_wanted(invocation);
+    for_each_item (wanted, &reports) {
+        const char *twin = NULL;
+        for (const Report *earlier = reports.items; earlier < wanted; earlier++)
+            twin = name_one_file(wanted->path, earlier->path) ? earlier->path : twin;
+        check_report(invocation, wanted->option, wanted->path, twin);
+    }
+}
+
 static void check_output(Invocation *invocation) {
     const char *output = invocation->output;
     if (!output)
@@ -100,7 +115,6 @@ bool refuse_conflicts(Invocation *invocation) {
     check_streams(invocation);
     check_output(invocation);
     if (invocation->command->bit != COMMAND_INFO) /* which takes such a file as an input */
-        check_report(invocation, "--json", invocation->json, NULL);
-    check_report(invocation, "--junit", invocation->junit, invocation->json);
+        check_reports(invocation);
     return invocation->diagnostics.errors != earlier_errors;
 }

@@ -26,7 +26,7 @@ static Status run(Invocation *invocation) {
     batch.visit = visit;
     batch_run(&batch);
     return listing_close(invocation, &batch, inventory_print,
-                         &(ReportDetails){inventory_describe, arena_child(invocation->arena)});
+                         &(ReportDetails){inventory_describe, .context = arena_child(invocation->arena)});
 }
 
 const Command command_info = {

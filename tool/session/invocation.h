@@ -20,12 +20,12 @@ typedef struct {
     Strings contracts;
     VECTOR(Source *) contract_sources; /* once they are loaded */
     unsigned jobs;                     /* never 0 */
-    const char *output, *json, *junit;
+    const char *output, *json, *junit, *sarif, *markdown;
     bool help, in_place, keep_going, diff, drop_stale;
 
     const char *ptxas, *arch, *baseline, *shard;
-    const char *timeout, *max_registers, *max_spill;
-    bool quick, link, compare;
+    const char *timeout, *max_registers, *max_spill, *fail_on, *tolerance;
+    bool quick, link, compare, no_cache;
     bool link_only;
 } Invocation;
 

@@ -4,8 +4,28 @@
 #include "tool/session/file_guess.h"
 #include "tool/system/file.h"
 
+static Text report_markdown(const Invocation *invocation, const Batch *batch, const ReportDetails *details) {
+    return details->markdown(invocation->arena, batch, details->context);
+}
+
+Reports reports_wanted(const Invocation *invocation) {
+    const Report all[] = {{"--json", invocation->json, report_json},
+                          {"--junit", invocation->junit, report_junit},
+                          {"--sarif", invocation->sarif, report_sarif},
+                          {"--markdown", invocation->markdown, report_markdown}};
+    Reports wanted = {0};
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        if (all[i].path)
+            VECTOR_PUSH(invocation->arena, &wanted, all[i]);
+    return wanted;
+}
+
 bool reports_use_stdout(const Invocation *invocation) {
-    return path_is_standard_output(invocation->json) || path_is_standard_output(invocation->junit);
+    Reports reports = reports_wanted(invocation);
+    for_each_item (wanted, &reports)
+        if (path_is_standard_output(wanted->path))
+            return true;
+    return false;
 }
 
 const char *verdict_name(Status status) {
@@ -32,10 +52,7 @@ static void write_report(const Invocation *invocation, Batch *batch, const char 
 }
 
 void reports_write(const Invocation *invocation, Batch *batch, const ReportDetails *details) {
-    Arena *arena = invocation->arena;
-    if (invocation->json)
-        write_report(invocation, batch, invocation->json, report_json(arena, batch, details));
-    if (invocation->junit)
-        write_report(invocation, batch, invocation->junit,
-                     report_junit(arena, batch, invocation->command->name));
+    Reports reports = reports_wanted(invocation);
+    for_each_item (wanted, &reports)
+        write_report(invocation, batch, wanted->path, wanted->make(invocation, batch, details));
 }

@@ -36,8 +36,8 @@ static json_t *describe_module(const Job *job) {
                      "reads_folded", (json_int_t)job->counts.reads_folded);
 }
 
-Text report_json(Arena *arena, const Batch *batch, const ReportDetails *details) {
-    json_use_arena(arena);
+Text report_json(const Invocation *invocation, const Batch *batch, const ReportDetails *details) {
+    json_use_arena(invocation->arena);
     json_t *diagnostics = json_array();
     json_t *modules = json_array();
     size_t unlisted = 0;

@@ -72,6 +72,17 @@ static void add_fault(Suite *suite, Status status, const Diagnostic *cause, cons
                   element);
 }
 
+static void open_case(Suite *suite, const char *name) {
+    suite->tests++;
+    buffer_format(suite->arena, &suite->cases, "    <testcase classname=\"ptxrw.%s\" name=\"%s\">\n",
+                  suite->command, xml(suite->scratch, text_of(name), true));
+}
+
+static void close_case(Suite *suite) {
+    buffer_append(suite->arena, &suite->cases, TEXT("    </testcase>\n"));
+    arena_reset(suite->scratch);
+}
+
 static void add_case(Suite *suite, const char *name, Status status, const Diagnostics *diagnostics) {
     Buffer rendered = {0};
     render_diagnostics(suite->scratch, &rendered, diagnostics, 0, false);
@@ -82,23 +93,37 @@ static void add_case(Suite *suite, const char *name, Status status, const Diagno
             render_diagnostic(suite->scratch, &rendered, cause, false);
     }
     const char *text = xml(suite->scratch, buffer_text(suite->scratch, &rendered), false);
-    suite->tests++;
-    buffer_format(suite->arena, &suite->cases, "    <testcase classname=\"ptxrw.%s\" name=\"%s\">\n",
-                  suite->command, xml(suite->scratch, text_of(name), true));
+    open_case(suite, name);
     if (status != STATUS_OK)
         add_fault(suite, status, cause, text);
     else if (*text)
         buffer_format(suite->arena, &suite->cases, "      <system-err>%s</system-err>\n", text);
-    buffer_append(suite->arena, &suite->cases, TEXT("    </testcase>\n"));
-    arena_reset(suite->scratch);
+    close_case(suite);
 }
 
-Text report_junit(Arena *arena, const Batch *batch, const char *command) {
+static void add_own_case(Suite *suite, const ReportCase *own) {
+    Diagnostic cause = {.kind = own->status == STATUS_ERRORS ? DIAGNOSTIC_BUDGET : DIAGNOSTIC_UNCHECKED};
+    open_case(suite, own->name);
+    if (own->status != STATUS_OK) {
+        cause.message = arena_string(suite->scratch, (Text){own->message, strcspn(own->message, "\n")});
+        add_fault(suite, own->status, &cause, xml(suite->scratch, text_of(own->message), false));
+    }
+    close_case(suite);
+}
+
+Text report_junit(const Invocation *invocation, const Batch *batch, const ReportDetails *details) {
+    Arena *arena = invocation->arena;
+    const char *command = invocation->command->name;
     Suite suite = {
         .arena = arena, .scratch = arena_child(arena), .command = command, .shared = batch->diagnostics};
-    for_each_reported_job (job, batch)
+    for_each_reported_job (job, batch) {
         add_case(&suite, job->unit->name, job_status(job), &job->diagnostics);
-    if (suite.shared->listed.count)
+        ReportCases cases = details && details->cases ? details->cases(job) : (ReportCases){0};
+        for_each_item (own, &cases)
+            add_own_case(&suite, own);
+    }
+    /* Jenkins fails a report with no case, which an empty shard would write. */
+    if (suite.shared->listed.count || !suite.tests)
         add_case(&suite, "(all inputs)", suite.shared->status, suite.shared);
     const char *totals =
         arena_format(arena, "name=\"ptxrw %s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", command,

@@ -27,8 +27,9 @@ void table_print(const Table *table, const char *margin, Buffer *out) {
     for (size_t i = 0; i < table->cells.count; i++) {
         size_t column = i % table->column_count;
         bool is_last = column + 1 == table->column_count;
+        bool is_loose = is_last && !table->columns[column].is_number;
         int width = table->columns[column].is_number ? widths[column] : -widths[column];
-        buffer_format(table->arena, out, "%s%*s%s", column ? "  " : margin, is_last ? 0 : width,
+        buffer_format(table->arena, out, "%s%*s%s", column ? "  " : margin, is_loose ? 0 : width,
                       table->cells.items[i], is_last ? "\n" : "");
     }
 }

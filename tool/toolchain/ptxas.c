@@ -4,6 +4,7 @@
 #include "tool/system/temporary.h"
 #include "tool/toolchain/locate.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 /* What a question may take. A short limit on the work does not mean that a slow start is a fault. */
@@ -125,6 +126,10 @@ static AssemblyOutcome outcome_of(const ProcessResult *process, const Transcript
         return abnormal[process->end];
     if (!process->code)
         return ASSEMBLY_ACCEPTED;
+    /* ptxas then speaks of 32-bit programs, but the module is a 64-bit one with a mistake. */
+    if (transcript_find(transcript, "conflicting with .address_size 64") &&
+        transcript_find(transcript, "32-Bit"))
+        return ASSEMBLY_REJECTED;
     for (size_t i = 0; i < COUNT_OF(refusals); i++)
         if (transcript_find(transcript, refusals[i].phrase))
             return refusals[i].outcome;
@@ -189,12 +194,19 @@ static bool check_file(Assembly *assembly, int error) {
     return !error;
 }
 
-static void read_cubin(Assembling *work, const char *path) {
-    Assembly *assembly = &work->assembly;
-    bool has_figures = assembly->relocatable && assembly->transcript.usage.count;
-    if ((has_figures || work->request->wants_cubin) &&
-        check_file(assembly, file_read(work->arena, path, PTRDIFF_MAX, &assembly->cubin)))
-        usage_read_cubin(work->arena, &assembly->transcript.usage, assembly->cubin);
+/* A full disk does not change the exit status of ptxas or nvlink. */
+void assembly_read_cubin(Arena *arena, Assembly *assembly, const char *path) {
+    int error = file_read(arena, path, PTRDIFF_MAX, &assembly->cubin);
+    if (error != ENOENT && !check_file(assembly, error))
+        return;
+    CubinFunctions functions;
+    if (error || cubin_figures(arena, assembly->cubin, assembly->architecture, &functions)) {
+        assembly->outcome = ASSEMBLY_NO_RESULT;
+        return;
+    }
+    Usage recorded = usage_of_cubin(arena, &functions, assembly->architecture);
+    usage_complete(&assembly->transcript.usage, &recorded);
+    usage_complete(&assembly->transcript.listing, &recorded);
 }
 
 static void assemble_in(const char *folder, void *context) {
@@ -215,8 +227,8 @@ static void assemble_in(const char *folder, void *context) {
         assembly->relocatable = true;
         run_once(work, input, output);
     }
-    if (assembly->outcome == ASSEMBLY_ACCEPTED)
-        read_cubin(work, output);
+    if (assembly->outcome == ASSEMBLY_ACCEPTED && !request->front_end_only)
+        assembly_read_cubin(work->arena, assembly, output);
 }
 
 Assembly ptxas_assemble(Arena *arena, Ptxas *ptxas, const AssemblyRequest *request) {

@@ -54,7 +54,8 @@ typedef enum {
     ASSEMBLY_NO_MEMORY,
     ASSEMBLY_INTERRUPTED,
     ASSEMBLY_NOT_STARTED,
-    ASSEMBLY_NO_FILES, /* a temporary file could not be written or read; process.code is an errno value */
+    ASSEMBLY_NO_FILES,  /* a temporary file could not be written or read; process.code is an errno value */
+    ASSEMBLY_NO_RESULT, /* it ended well, but its cubin is missing or cut short */
 } AssemblyOutcome;
 
 /* Whether it says something of the module, and not only of the machine. */
@@ -69,10 +70,17 @@ typedef struct {
     ProcessResult process;
     Transcript transcript; /* -v is always given */
     Text cubin;
+    const char *stuck_on; /* after a time-out, the kernel that is to blame, or NULL */
+    uint32_t stuck_line;
+    bool is_void;       /* ptxas had no say, as when a shard has no part of the module */
+    bool is_from_cache; /* wholly: ptxas was not run */
 } Assembly;
 
 /* Works in a temporary folder of its own. tool/toolchain/tool_diagnostics.h reports the result. */
 Assembly ptxas_assemble(Arena *arena, Ptxas *ptxas, const AssemblyRequest *request);
+
+/* After an accepted run: reads the cubin at `path`, sees that it is whole, and completes the figures. */
+void assembly_read_cubin(Arena *arena, Assembly *assembly, const char *path);
 
 /* Runs ptxas or nvlink once, and sets the process, transcript and outcome. `input` may be NULL. */
 void assembly_run(Arena *arena, Assembly *assembly, const char *const *arguments, const char *input,

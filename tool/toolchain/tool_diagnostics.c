@@ -1,5 +1,6 @@
 #include "tool/toolchain/tool_diagnostics.h"
 
+#include "contract/demangle.h"
 #include "tool/system/temporary.h"
 
 enum { MAX_QUOTED_LINES = 5 };
@@ -11,6 +12,7 @@ static const struct {
     {"expected to have different return address register",
      "ptxas says this when a caller and its callee share a count, and still saves the register; "
      "-Wno-error=ptxas lets it pass under -Werror"},
+    {"conflicting with .address_size 64", "a generic address must be in a 64-bit register"},
     {"higher than default SM version assumed", "the architecture that was asked for is below the .target"},
 };
 
@@ -123,9 +125,10 @@ static bool is_news(Arena *arena, NameTable *said, const ToolMessage *message) {
            known;
 }
 
-/* ptxas gives an ignored setmaxnreg as mere information, though the kernel then runs on another budget. */
+/* ptxas gives as mere information that it ignored a setmaxnreg, or serialised wgmma instructions. */
 static Severity severity_of(const ToolMessage *message) {
-    bool is_loss = strstr(message->text, "'setmaxnreg' ignored");
+    bool is_loss =
+        strstr(message->text, "Potential Performance Loss") || strstr(message->text, "'setmaxnreg' ignored");
     return message->severity == SEVERITY_REMARK && is_loss ? SEVERITY_WARNING : message->severity;
 }
 
@@ -161,6 +164,25 @@ static void report_abnormal_end(Reporter *reporter, const Assembly *assembly, Di
              assembly->transcript.other_lines.items[i]);
 }
 
+static void report_time_out(Reporter *reporter, const Assembly *assembly) {
+    const char *remedy = "allow it longer with --timeout";
+    if (!assembly->stuck_on) {
+        report_abnormal_end(reporter, assembly, DIAGNOSTIC_PTXAS, remedy);
+        return;
+    }
+    const ToolSubject *subject = reporter->subject;
+    Location location = subject->source
+                            ? whole_line(subject->source, origin_of(reporter, assembly->stuck_line).line)
+                            : NOWHERE;
+    diagnose(reporter->diagnostics, DIAGNOSTIC_PTXAS, location, "%s timed out on the kernel '%s'; %s",
+             subject->tool, name_as_written(reporter->scratch, assembly->stuck_on), remedy);
+}
+
+const char *name_as_written(Arena *arena, const char *name) {
+    Text readable = without_internal_scope(arena, demangle(arena, text_of(name), false));
+    return readable.length ? readable.data : name;
+}
+
 void diagnose_no_files(Diagnostics *diagnostics, Location location, const char *tool, int error) {
     diagnose(diagnostics, DIAGNOSTIC_SYSTEM, location,
              "cannot keep files for %s in %s: %s; set $TMPDIR to a folder with room", tool, temporary_root(),
@@ -188,13 +210,19 @@ static void report_failure(Reporter *reporter, const Assembly *assembly) {
         report_abnormal_end(reporter, assembly, DIAGNOSTIC_PTXAS, "try another release, with --ptxas");
         break;
     case ASSEMBLY_TIMED_OUT:
-        report_abnormal_end(reporter, assembly, DIAGNOSTIC_PTXAS, "allow it longer with --timeout");
+        report_time_out(reporter, assembly);
         break;
     case ASSEMBLY_NOT_STARTED:
         report_abnormal_end(reporter, assembly, DIAGNOSTIC_UNCHECKED, "name another with --ptxas");
         break;
     case ASSEMBLY_NO_FILES:
         diagnose_no_files(diagnostics, location, reporter->subject->tool, assembly->process.code);
+        break;
+    case ASSEMBLY_NO_RESULT:
+        diagnose(diagnostics, DIAGNOSTIC_SYSTEM, location,
+                 "%s ended well, but left no whole cubin in %s; set $TMPDIR to a folder with room, and check "
+                 "the arguments that are passed on to it",
+                 reporter->subject->tool, temporary_root());
         break;
     default:
         report_errors(reporter, &assembly->transcript, DIAGNOSTIC_PTXAS);

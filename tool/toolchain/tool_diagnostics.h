@@ -19,5 +19,7 @@ void diagnose_assembly(Arena *scratch, const Assembly *assembly, const ToolSubje
                        Diagnostics *diagnostics);
 /* A temporary file or folder failed with the errno value `error`. */
 void diagnose_no_files(Diagnostics *diagnostics, Location location, const char *tool, int error);
+/* A function's name for a message: "scale<float, 96>", and not its PTX spelling. */
+const char *name_as_written(Arena *arena, const char *name);
 
 #endif

@@ -33,11 +33,11 @@ static void read_figure(FunctionUsage *usage, Figure figure, const char *line, c
     while (start > line && isdigit((unsigned char)start[-1]))
         start--;
     /* Spills that went to shared memory can leave a negative count, which is no spill. */
-    usage->figures[figure] = start > line && start[-1] == '-' ? 0 : (uint32_t)strtoul(start, NULL, 10);
+    usage_set(usage, figure, start > line && start[-1] == '-' ? 0 : (uint32_t)strtoul(start, NULL, 10));
 }
 
 static size_t add_function(Reader *reader, Text name, bool is_kernel) {
-    Usage *usage = &reader->transcript.usage;
+    Usage *usage = &reader->transcript.listing;
     VECTOR_PUSH(reader->arena, usage,
                 (FunctionUsage){.name = arena_string(reader->arena, name), .is_kernel = is_kernel});
     return usage->count;
@@ -45,7 +45,7 @@ static size_t add_function(Reader *reader, Text name, bool is_kernel) {
 
 /* Whether the line was one of those that -v adds. */
 static bool read_verbose(Reader *reader, const char *text) {
-    FunctionUsage *all = reader->transcript.usage.items;
+    FunctionUsage *all = reader->transcript.listing.items;
     const char *name;
     if ((name = after_prefix(text, "Compiling entry function '"))) {
         reader->kernel = add_function(reader, (Text){name, strcspn(name, "'")}, true);
@@ -93,6 +93,18 @@ static bool read_placed(const Reader *reader, const char *place, ToolMessage *me
     return false;
 }
 
+/* Moves a line number out of the text, where it would be that of the rewritten module. */
+static void take_line_mention(const Reader *reader, ToolMessage *message, const char *words,
+                              bool keeps_rest) {
+    const char *mention = strstr(message->text, words);
+    if (!mention || message->line)
+        return;
+    char *end;
+    message->line = (uint32_t)strtoul(mention + strlen(words), &end, 10);
+    message->text = arena_format(reader->arena, "%.*s%s", (int)(mention - message->text), message->text,
+                                 keeps_rest ? end + (*end == '\'') : "");
+}
+
 static bool read_message(const Reader *reader, const char *line, ToolMessage *message) {
     const char *rest = strchr(line, ' '); /* the tool's name comes first */
     if (!rest || !(read_severity(rest + 1, message) || read_placed(reader, rest + 1, message)))
@@ -102,11 +114,8 @@ static bool read_message(const Reader *reader, const char *line, ToolMessage *me
     if (path)
         message->text = arena_format(reader->arena, "%.*s<input>%s", (int)(path - message->text),
                                      message->text, path + strlen(reader->input));
-    const char *mention = strstr(message->text, " encountered on line ");
-    if (mention && !message->line) {
-        message->line = (uint32_t)strtoul(mention + strlen(" encountered on line "), NULL, 10);
-        message->text = arena_string(reader->arena, (Text){message->text, (size_t)(mention - message->text)});
-    }
+    take_line_mention(reader, message, " encountered on line ", false);
+    take_line_mention(reader, message, " on line '", true);
     return true;
 }
 
@@ -126,6 +135,7 @@ Transcript transcript_read(Arena *arena, Text output, const char *input) {
     for (char *line; (line = strsep(&rest, "\r\n"));)
         read_line(&reader, line);
     /* Without -c, a function is compiled, and listed, once for each kernel that reaches it. */
+    reader.transcript.usage = usage_copy(arena, &reader.transcript.listing);
     usage_settle(&reader.transcript.usage);
     return reader.transcript;
 }

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     VECTOR(ToolMessage) messages;
     Usage usage;
+    Usage listing;                    /* the same as it was printed: each kernel, then what it calls */
     VECTOR(const char *) other_lines; /* in no known form, such as a crash leaves */
 } Transcript;
 

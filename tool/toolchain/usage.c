@@ -1,24 +1,19 @@
 #include "tool/toolchain/usage.h"
 
-#include "tool/binary/bytes.h"
-#include "tool/binary/elf_file.h"
+#include "tool/toolchain/occupancy.h"
 
 #include <stdlib.h>
 
-/* A cubin's .nv.info section is a run of these. NVIDIA does not document it. */
-typedef struct {
-    uint8_t format, attribute;
-    uint16_t size; /* of what follows, in FORMAT_SIZED; in any other format nothing does */
-} Attribute;
-
-typedef struct {
-    uint32_t symbol, registers;
-} RegisterCount;
-
-enum { FORMAT_SIZED = 4, ATTRIBUTE_REGISTER_COUNT = 0x2F };
-
 static int by_name(const void *a, const void *b) {
     return strcmp(((const FunctionUsage *)a)->name, ((const FunctionUsage *)b)->name);
+}
+
+static void keep_worse(FunctionUsage *kept, const FunctionUsage *other) {
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
+        if (usage_has(other, figure) &&
+            (!usage_has(kept, figure) ||
+             figure_is_worse(figure, other->figures[figure], kept->figures[figure])))
+            usage_set(kept, figure, other->figures[figure]);
 }
 
 void usage_settle(Usage *usage) {
@@ -29,9 +24,7 @@ void usage_settle(Usage *usage) {
     for_each_item (function, usage) {
         if (by_name(last, function))
             *++last = *function;
-        for (size_t i = 0; i < FIGURE_COUNT; i++)
-            if (function->figures[i] > last->figures[i])
-                last->figures[i] = function->figures[i];
+        keep_worse(last, function);
     }
     usage->count = (size_t)(last - usage->items) + 1;
 }
@@ -51,28 +44,62 @@ Usage usage_copy(Arena *arena, const Usage *usage) {
     return copy;
 }
 
-static void take_count(Arena *arena, Usage *usage, const ElfFile *file, RegisterCount count) {
-    Elf64_Sym symbol;
-    if (!bytes_load(elf_file_section(file, ".symtab"), count.symbol * sizeof symbol, &symbol, sizeof symbol))
+static void add_launch_figures(FunctionUsage *usage, const CubinFunction *kernel, Target architecture) {
+    usage_set(usage, FIGURE_SHARED, kernel->shared);
+    usage->declared_threads = kernel_declared_threads(kernel);
+    usage->barriers = kernel->barriers;
+    if (!kernel->registers)
         return;
-    Text name = bytes_string(elf_file_section(file, ".strtab"), symbol.st_name);
-    FunctionUsage *function = usage_find(usage, arena_string(arena, name));
-    if (function && !function->is_kernel)
-        function->figures[FIGURE_REGISTERS] = count.registers;
+    usage_set(usage, FIGURE_MAX_THREADS, kernel_max_threads(kernel, architecture));
+    uint32_t percent;
+    if (kernel_occupancy(kernel, architecture, &percent))
+        usage_set(usage, FIGURE_OCCUPANCY, percent);
 }
 
-void usage_read_cubin(Arena *arena, Usage *usage, Text cubin) {
-    ElfFile file;
-    if (elf_file_read(arena, cubin, &file))
-        return;
-    Text attributes = elf_file_section(&file, ".nv.info");
-    Attribute head;
-    for (size_t at = 0; bytes_load(attributes, at, &head, sizeof head);) {
-        size_t size = head.format == FORMAT_SIZED ? head.size : 0;
-        RegisterCount count;
-        if (head.attribute == ATTRIBUTE_REGISTER_COUNT && size == sizeof count &&
-            bytes_load(attributes, at + sizeof head, &count, sizeof count))
-            take_count(arena, usage, &file, count);
-        at += sizeof head + size;
+static FunctionUsage recorded_usage(Arena *arena, const CubinFunction *function, Target architecture) {
+    FunctionUsage usage = {.name = arena_string(arena, function->name), .is_kernel = function->is_kernel};
+    if (function->registers)
+        usage_set(&usage, FIGURE_REGISTERS, function->registers);
+    if (function->has_instructions)
+        usage_set(&usage, FIGURE_INSTRUCTIONS, function->instructions);
+    if (function->has_stack)
+        usage_set(&usage, FIGURE_STACK, function->stack);
+    if (function->has_stack && !function->stack) {
+        usage_set(&usage, FIGURE_SPILL_STORES, 0);
+        usage_set(&usage, FIGURE_SPILL_LOADS, 0);
+    }
+    if (function->is_kernel)
+        add_launch_figures(&usage, function, architecture);
+    return usage;
+}
+
+Usage usage_of_cubin(Arena *arena, const CubinFunctions *functions, Target architecture) {
+    Usage usage = {0};
+    for_each_item (function, functions)
+        VECTOR_PUSH(arena, &usage, recorded_usage(arena, function, architecture));
+    usage_settle(&usage);
+    return usage;
+}
+
+bool usage_lost_occupancy(const FunctionUsage *before, const FunctionUsage *now, Target architecture) {
+    CubinFunction alike = {.registers = before->figures[FIGURE_REGISTERS],
+                           .shared = before->figures[FIGURE_SHARED],
+                           .barriers = before->barriers,
+                           .block = {now->declared_threads, 1, 1}};
+    uint32_t percent, present = now->figures[FIGURE_OCCUPANCY];
+    return usage_has(now, FIGURE_OCCUPANCY) && present < before->figures[FIGURE_OCCUPANCY] &&
+           kernel_occupancy(&alike, architecture, &percent) && present < percent;
+}
+
+void usage_complete(Usage *list, const Usage *recorded) {
+    for_each_item (function, list) {
+        const FunctionUsage *record = usage_find(recorded, function->name);
+        if (!record)
+            continue;
+        function->declared_threads = record->declared_threads;
+        function->barriers = record->barriers;
+        for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
+            if (usage_has(record, figure) && !usage_has(function, figure))
+                usage_set(function, figure, record->figures[figure]);
     }
 }

@@ -5,7 +5,7 @@
 #include "tool/toolchain/recorded_options.h"
 #include "tree/declaration.h"
 
-static bool is_defined_elsewhere(const Module *module, const Symbol *symbol) {
+bool is_defined_elsewhere(const Module *module, const Symbol *symbol) {
     return !symbol->definition && !symbol->alias_of && !name_is_supplied(name_text(module, symbol->name));
 }
 
@@ -48,12 +48,15 @@ size_t assembler_runs(const Assembler *assembler) {
 }
 
 /* A module from a binary is assembled as it was built, and then as the user says. */
-static void add_recorded_options(Arena *arena, const Unit *unit, AssemblyRequest *request) {
+static void add_recorded_options(Arena *arena, const Assembler *assembler, const Unit *unit,
+                                 AssemblyRequest *request) {
     const Container *container = unit->input->container;
     if (!container || request->front_end_only)
         return;
     const Entry *entry = &container->entries.items[unit->entry];
-    RecordedOptions options = recorded_options_read(arena, entry->recorded);
+    RecordedOptions options = recorded_options_read(
+        arena,
+        assembler->strips_debug ? recorded_without_debugging(arena, entry->recorded) : entry->recorded);
     for (size_t i = 0; i < request->argument_count; i++)
         VECTOR_PUSH(arena, &options.arguments, request->arguments[i]);
     request->arguments = options.arguments.items;
@@ -78,15 +81,32 @@ Prepared assembler_prepare(Arena *arena, const Assembler *assembler, const Unit 
         .argument_count = assembler->arguments.count,
         .time_limit = assembler->time_limit,
     };
-    add_recorded_options(arena, unit, &prepared.request);
+    if (!prepared.edits.count)
+        prepared.selection = (Selection){.module = module, .symbols = symbols};
+    add_recorded_options(arena, assembler, unit, &prepared.request);
     return prepared;
+}
+
+static Assembly run_request(Arena *arena, const Assembler *assembler, const Prepared *prepared,
+                            const AssemblyRequest *request) {
+    Selection selection = prepared->selection;
+    selection.kernels = prepared->kernels;
+    return measure_module(arena, assembler->meter, request, &selection);
 }
 
 Assembly assembler_run(Arena *arena, const Assembler *assembler, const Prepared *prepared, size_t run) {
     AssemblyRequest request = prepared->request;
     if (assembler->architectures.count)
         request.architecture = assembler->architectures.items[run];
-    return ptxas_assemble(arena, assembler->ptxas, &request);
+    return run_request(arena, assembler, prepared, &request);
+}
+
+Assembly assembler_run_for(Arena *arena, const Assembler *assembler, const Prepared *prepared,
+                           Target architecture) {
+    AssemblyRequest request = prepared->request;
+    request.architecture = architecture;
+    request.may_lift = false;
+    return run_request(arena, assembler, prepared, &request);
 }
 
 /* A ptxas that was not identified shows what it is by its messages, and is asked only if there are none. */
@@ -98,28 +118,50 @@ static bool came_from_ptxas(Arena *arena, const Assembler *assembler, const Asse
            ptxas_identify(arena, assembler->ptxas, assembler->time_limit, diagnostics);
 }
 
+void assembler_report(Arena *arena, const Prepared *prepared, const Assembly *assembly, const Assembly *first,
+                      Diagnostics *diagnostics) {
+    ToolSubject subject = {"ptxas", prepared->source, &prepared->edits,
+                           first && first != assembly ? &first->transcript : NULL};
+    if (first)
+        subject.tool = arena_format(arena, "ptxas for %s", target_name(assembly->architecture).text);
+    diagnose_assembly(arena, assembly, &subject, diagnostics);
+}
+
+static bool doubts_resources(const Diagnostics *diagnostics) {
+    for_each_item (diagnostic, &diagnostics->listed)
+        if ((*diagnostic)->is_for_ptxas && (*diagnostic)->kind == DIAGNOSTIC_RESOURCES)
+            return true;
+    return false;
+}
+
 Assembly *assembler_run_all(Arena *arena, const Assembler *assembler, const Prepared *prepared,
                             Diagnostics *diagnostics) {
     size_t runs = assembler_runs(assembler);
     Assembly *assemblies = ARENA_ARRAY(arena, Assembly, runs);
+    /* A doubt of the verifier may be about two functions together, so every shard asks about them all. */
+    Prepared asked = *prepared;
+    bool is_doubted = diagnostics_leave_to_ptxas(diagnostics), is_taken = true;
+    if (is_doubted)
+        asked.selection =
+            (Selection){prepared->selection.module, prepared->selection.symbols, .stays_whole = true};
     for (size_t run = 0; run < runs; run++) {
-        assemblies[run] = assembler_run(arena, assembler, prepared, run);
-        if (!came_from_ptxas(arena, assembler, &assemblies[run], diagnostics)) {
-            assemblies[run].outcome = ASSEMBLY_NOT_STARTED;
-            continue;
-        }
-        ToolSubject subject = {"ptxas", prepared->source, &prepared->edits,
-                               run ? &assemblies[0].transcript : NULL};
-        if (runs > 1)
-            subject.tool =
-                arena_format(arena, "ptxas for %s", target_name(assemblies[run].architecture).text);
-        diagnose_assembly(arena, &assemblies[run], &subject, diagnostics);
+        assemblies[run] = assembler_run(arena, assembler, &asked, run);
+        if (!came_from_ptxas(arena, assembler, &assemblies[run], diagnostics))
+            assemblies[run] = (Assembly){ASSEMBLY_NOT_STARTED, assemblies[run].architecture, .is_void = true};
+        is_taken &= assemblies[run].outcome == ASSEMBLY_ACCEPTED;
     }
+    /* The front end alone does not count resources. */
+    if (is_doubted && is_taken && !(assembler->front_end_only && doubts_resources(diagnostics)))
+        diagnostics_overrule_verifier(diagnostics);
+    for (size_t run = 0; run < runs; run++)
+        if (!assemblies[run].is_void)
+            assembler_report(arena, prepared, &assemblies[run], runs > 1 ? assemblies : NULL, diagnostics);
     return assemblies;
 }
 
 bool assembler_takes(const Assembler *assembler, Job *job) {
     if (!assembler->ptxas)
         job->diagnostics.status = status_merge(job->diagnostics.status, STATUS_UNCHECKED);
-    return job->diagnostics.status == STATUS_OK;
+    return assembler->ptxas &&
+           (job->diagnostics.status == STATUS_OK || diagnostics_leave_to_ptxas(&job->diagnostics));
 }

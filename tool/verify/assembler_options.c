@@ -2,6 +2,9 @@
 
 #include "tool/session/file_guess.h"
 #include "tool/session/session.h"
+#include "tool/toolchain/recorded_options.h"
+#include "tool/toolchain/words.h"
+#include "tool/verify/argument_reach.h"
 
 #include <ctype.h>
 
@@ -16,6 +19,8 @@ static const struct {
     {"--help", "-h", "it would assemble nothing"},
     {"--version", "-V", "it would assemble nothing"},
     {"--list-version", "-version-ls", "it would assemble nothing"},
+    {"--list-arch", "-arch-ls", "it would assemble nothing"},
+    {"--input-as-string", "-ias", "inputs go before '--'"},
 };
 
 static bool add_architecture(Invocation *invocation, Assembler *assembler, Text word) {
@@ -55,8 +60,8 @@ static bool read_architectures(Invocation *invocation, Assembler *assembler, con
 }
 
 static bool is_option(const char *argument, const char *name, const char *short_name) {
-    Text typed = {argument, strcspn(argument, "=")};
-    return text_is(typed, name) || text_is(typed, short_name);
+    Text typed = ptxas_option_name(argument);
+    return text_equals(typed, ptxas_option_name(name)) || text_equals(typed, ptxas_option_name(short_name));
 }
 
 /* The value of an option, such as a kernel's name, may be the name of a file by chance. */
@@ -77,11 +82,13 @@ static const char *objection_to(const char *argument, const char *previous) {
 static bool read_argument(Invocation *invocation, Assembler *assembler, const char *argument,
                           const char *previous) {
     const char *objection = objection_to(argument, previous);
+    if (assembler->front_end_only && is_option(argument, "--options-file", "-optf"))
+        objection = "--quick makes no cubin to show that it did any work, so give the options themselves";
     if (objection)
         usage_error(invocation, "'%s' cannot be passed on to ptxas; %s", argument, objection);
     else if (is_option(argument, "--compile-only", "-c"))
         assembler->relocatable = true;
-    else
+    else if (!assembler->strips_debug || !ptxas_option_is_for_debugging(text_of(argument)))
         VECTOR_PUSH(invocation->arena, &assembler->arguments, argument);
     return !objection;
 }
@@ -104,16 +111,26 @@ static bool read_arguments(Invocation *invocation, Assembler *assembler) {
 }
 
 bool assembler_read_options(Invocation *invocation, Assembler *assembler) {
+    assembler->strips_debug = invocation->rewrite.strip_debug;
     bool is_valid =
         (!invocation->arch || read_architectures(invocation, assembler, "--arch", invocation->arch)) &&
         read_arguments(invocation, assembler);
     assembler->may_lift = !assembler->architectures.count;
+    invocation->rewrite.build_is_relocatable = assembler->relocatable || invocation->link;
+    Strings *arguments = &assembler->arguments;
+    if (arguments->count)
+        invocation->rewrite.build_max_registers = recorded_max_registers(
+            text_of(words_join(invocation->arena, arguments->items, arguments->count)));
     return is_valid;
 }
 
 void assembler_find(Invocation *invocation, Assembler *assembler, bool identifies) {
-    Ptxas *ptxas = ptxas_find(invocation->arena, invocation->ptxas, &invocation->diagnostics);
-    if (ptxas && (!identifies ||
-                  ptxas_identify(invocation->arena, ptxas, assembler->time_limit, &invocation->diagnostics)))
-        assembler->ptxas = ptxas;
+    Arena *arena = invocation->arena;
+    Ptxas *ptxas = ptxas_find(arena, invocation->ptxas, &invocation->diagnostics);
+    Cache *cache = ptxas && !invocation->no_cache ? cache_open(arena, &invocation->diagnostics) : NULL;
+    if (!ptxas || ((identifies || cache) &&
+                   !ptxas_identify(arena, ptxas, assembler->time_limit, &invocation->diagnostics)))
+        return;
+    assembler->ptxas = ptxas;
+    assembler->meter = meter_new(arena, ptxas, invocation->jobs, cache);
 }

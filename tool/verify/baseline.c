@@ -1,22 +1,53 @@
 #include "tool/verify/baseline.h"
 
 #include "base/limits.h"
+#include "contract/demangle.h"
+#include "tool/session/report.h"
 #include "tool/system/file.h"
-#include "tool/verify/verify_report.h"
+#include "tool/verify/figure_words.h"
+
+struct Baseline {
+    const char *path;
+    NameTable keys;
+    VECTOR(Usage) usages; /* of key `id` at [id - 1] */
+};
+
+/* Each function is kept under its module's name, and again under this one, for modules that have moved. */
+static const char any_module[] = "";
+
+static Text key_of(Arena *arena, const char *module, Target architecture) {
+    return text_of(arena_format(arena, "%s %s", target_name(architecture).text, module));
+}
+
+static void add_under(Arena *arena, Baseline *baseline, Text key, FunctionUsage function) {
+    NameId id = names_intern(arena, &baseline->keys, key);
+    if (id > baseline->usages.count)
+        VECTOR_PUSH(arena, &baseline->usages, (Usage){0});
+    VECTOR_PUSH(arena, &baseline->usages.items[id - 1], function);
+}
+
+static void baseline_add(Arena *arena, Baseline *baseline, const char *module, Target architecture,
+                         FunctionUsage function) {
+    function.name = name_without_directory(arena, text_of(function.name)).data;
+    add_under(arena, baseline, key_of(arena, module, architecture), function);
+    add_under(arena, baseline, key_of(arena, any_module, architecture), function);
+}
 
 static const char *string_in(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
 
+/* Earlier releases wrote only the figures up to the stack. */
 static bool read_function(const json_t *entry, FunctionUsage *function) {
     *function = (FunctionUsage){.name = string_in(entry, "name")};
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
-        const json_t *value = json_object_get(entry, figure_keys[figure]);
+        const json_t *value = json_object_get(entry, figure_words[figure].key);
         json_int_t number = json_integer_value(value);
-        bool may_lack = figure == FIGURE_REGISTERS && json_is_null(value);
-        if (!(json_is_integer(value) || may_lack) || number < 0 || number > UINT32_MAX)
+        if (json_is_null(value) || (!value && figure > FIGURE_STACK))
+            continue;
+        if (!json_is_integer(value) || number < 0 || number > UINT32_MAX)
             return false;
-        function->figures[figure] = (uint32_t)number;
+        usage_set(function, figure, (uint32_t)number);
     }
     return function->name != NULL;
 }
@@ -72,6 +103,36 @@ Baseline *baseline_read(Arena *arena, const char *path, Diagnostics *diagnostics
                  fault);
         return NULL;
     }
-    baseline_settle(baseline);
+    for_each_item (usage, &baseline->usages)
+        usage_settle(usage);
     return baseline;
+}
+
+const char *baseline_path(const Baseline *baseline) {
+    return baseline->path;
+}
+
+static Usage usage_under(Arena *scratch, const Baseline *baseline, const char *module, Target architecture) {
+    NameId id = names_find(&baseline->keys, key_of(scratch, module, architecture));
+    return id ? baseline->usages.items[id - 1] : (Usage){0};
+}
+
+/* The modules of a binary are named by number, so a name may now stand for another module. */
+Usage baseline_match(Arena *arena, Arena *scratch, const Baseline *baseline, const char *module,
+                     Target architecture, const Usage *now) {
+    Usage own = usage_under(scratch, baseline, module, architecture), matched = {0};
+    Usage any = usage_under(scratch, baseline, any_module, architecture);
+    bool knows_module = false;
+    for_each_item (function, now)
+        knows_module =
+            knows_module || usage_find(&own, name_without_directory(scratch, text_of(function->name)).data);
+    for_each_item (function, now) {
+        const FunctionUsage *earlier = usage_find(
+            knows_module ? &own : &any, name_without_directory(scratch, text_of(function->name)).data);
+        if (!earlier)
+            continue;
+        VECTOR_PUSH(arena, &matched, *earlier);
+        VECTOR_LAST(&matched).name = function->name;
+    }
+    return matched;
 }

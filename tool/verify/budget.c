@@ -1,96 +1,211 @@
 #include "tool/verify/budget.h"
 
-#include "contract/demangle.h"
+#include "base/spelling.h"
+#include "contract/budget.h"
+#include "tool/toolchain/tool_diagnostics.h"
+#include "tool/verify/figure_words.h"
 
-/* The figures that a budget covers. */
-static const char *const units[] = {[FIGURE_REGISTERS] = "registers",
-                                    [FIGURE_SPILL_STORES] = "bytes of spill stores",
-                                    [FIGURE_SPILL_LOADS] = "bytes of spill loads"};
+/* One function under judgement. */
+typedef struct {
+    const Budget *budget;
+    Job *job;
+    const Trial *trial;
+    const FunctionUsage *function;
+    bool has_limit;
+    Status status;
+    Buffer faults;
+} Account;
 
-/* Each function is kept under its module's name, and again under this one, for modules that have moved. */
-static const char any_module[] = "";
-
-static Text key_of(Arena *arena, const char *module, Target architecture) {
-    return text_of(arena_format(arena, "%s %s", target_name(architecture).text, module));
-}
-
-static void add_under(Arena *arena, Baseline *baseline, Text key, FunctionUsage function) {
-    NameId id = names_intern(arena, &baseline->keys, key);
-    if (id > baseline->usages.count)
-        VECTOR_PUSH(arena, &baseline->usages, (Usage){0});
-    VECTOR_PUSH(arena, &baseline->usages.items[id - 1], function);
-}
-
-void baseline_add(Arena *arena, Baseline *baseline, const char *module, Target architecture,
-                  FunctionUsage function) {
-    function.name = name_without_directory(arena, text_of(function.name)).data;
-    add_under(arena, baseline, key_of(arena, module, architecture), function);
-    add_under(arena, baseline, key_of(arena, any_module, architecture), function);
-}
-
-void baseline_settle(Baseline *baseline) {
-    for_each_item (usage, &baseline->usages)
-        usage_settle(usage);
-}
-
-static Usage earlier_usage(const Baseline *baseline, const Spending *spending) {
-    const char *modules[] = {spending->module->source->name, any_module};
-    for (size_t i = 0; baseline && i < COUNT_OF(modules); i++) {
-        NameId id =
-            names_find(&baseline->keys, key_of(spending->scratch, modules[i], spending->architecture));
-        if (id)
-            return baseline->usages.items[id - 1];
+static const char *watch(Arena *arena, Budget *budget, Text word) {
+    Suggestion suggestion = {.typed = word};
+    bool is_known = false;
+    for (Figure figure = 0; figure_words[figure].watched; figure++) {
+        suggestion_offer(&suggestion, figure_words[figure].watched);
+        if (text_is(word, figure_words[figure].watched))
+            is_known = budget->is_watched[figure] = true;
     }
-    return (Usage){0};
+    return is_known ? NULL
+                    : arena_format(arena,
+                                   "takes any of registers, spills, stack, shared, instructions and "
+                                   "occupancy, not '%.*s'%s",
+                                   TEXT_ARG(word), suggestion_phrase(arena, &suggestion));
 }
 
-/* ptxas also lists routines of its own, which stand nowhere in the module. */
-static Location place_of(const Spending *spending, const char *name) {
-    const Module *module = spending->module;
-    const Symbol *symbol = symbols_find(spending->symbols, names_find(&module->names, text_of(name)));
-    return symbol && symbol->definition ? source_locate(module->source, symbol->definition->name_span)
-                                        : IN_FILE(module->source->name);
+const char *budget_watch(Arena *arena, Budget *budget, const char *list) {
+    const char *problem = NULL;
+    for (char *rest = arena_string(arena, text_of(list)); rest && !problem;)
+        problem = watch(arena, budget, text_trimmed(text_of(strsep(&rest, ","))));
+    return problem;
 }
 
-static void report_excess(const Spending *spending, const FunctionUsage *function, Figure figure,
-                          const char *limit, Diagnostics *diagnostics) {
-    diagnose(diagnostics, DIAGNOSTIC_BUDGET, place_of(spending, function->name), "'%s' has %u %s on %s, %s",
-             function->name, function->figures[figure], units[figure],
-             target_name(spending->architecture).text, limit);
+/* NULL if there are no .budget rules. */
+static Matcher *matcher_of(Arena *arena, const Budget *budget, RuleUse **uses) {
+    if (!budget->contract)
+        return NULL;
+    *uses = ARENA_ARRAY(arena, RuleUse, contract_rule_count(budget->contract) + 1);
+    return matcher_new(arena, budget->contract, RULE_BUDGET, *uses);
 }
 
-static void check_function(const Budget *budget, const Spending *spending, const FunctionUsage *function,
-                           const FunctionUsage *earlier, Diagnostics *diagnostics) {
-    for (Figure figure = 0; figure < COUNT_OF(units); figure++) {
-        bool is_spill = figure != FIGURE_REGISTERS;
-        uint32_t limit = is_spill ? budget->max_spill : budget->max_registers;
-        if (function->figures[figure] > limit)
-            report_excess(spending, function, figure,
-                          arena_format(spending->scratch, "and --max-%s allows %u",
-                                       is_spill ? "spill" : "registers", limit),
-                          diagnostics);
-        bool was_measured = earlier && (is_spill || earlier->figures[figure]);
-        if (was_measured && function->figures[figure] > earlier->figures[figure])
-            report_excess(spending, function, figure,
-                          arena_format(spending->scratch,
-                                       "up from %u in %s; if that is meant, renew the baseline",
-                                       earlier->figures[figure], budget->baseline->path),
-                          diagnostics);
+bool budget_has_rules(Arena *scratch, const Budget *budget) {
+    RuleUse *uses;
+    return matcher_of(scratch, budget, &uses);
+}
+
+bool budget_limits_anything(Arena *scratch, const Budget *budget) {
+    return budget->max_registers != NO_LIMIT || budget->max_spill != NO_LIMIT || budget->baseline ||
+           budget_has_rules(scratch, budget);
+}
+
+/* `limit` ends the sentence. */
+static void report_fault(Account *account, Figure figure, const char *limit, const Rule *rule) {
+    Job *job = account->job;
+    const FunctionUsage *function = account->function;
+    const char *name = name_as_written(job->arena, function->name);
+    TargetName architecture = target_name(account->trial->architecture);
+    bool is_known = usage_has(function, figure);
+    const char *message =
+        is_known
+            ? arena_format(job->arena, "'%s' has %u%s on %s, %s", name, function->figures[figure],
+                           figure_words[figure].unit, architecture.text, limit)
+            : arena_format(job->arena, "cannot tell the %s of '%s' on %s, %s; %s",
+                           figure_words[figure].heading, name, architecture.text, limit,
+                           figure == FIGURE_SPILL_STORES ? "a cubin records only that it has a stack, so "
+                                                           "verify its PTX, or limit its .stack instead"
+                                                         : "ptxrw does not know this architecture");
+    size_t errors = job->diagnostics.errors;
+    Diagnostic *diagnostic = diagnose(&job->diagnostics, is_known ? DIAGNOSTIC_BUDGET : DIAGNOSTIC_UNCHECKED,
+                                      function_place(job, function->name), "%s", message);
+    if (rule)
+        note(&job->diagnostics, diagnostic, rule->location, "the budget is set here");
+    if (job->diagnostics.errors == errors)
+        return;
+    account->status = status_merge(account->status, is_known ? STATUS_ERRORS : STATUS_UNCHECKED);
+    buffer_format(&job->kept, &account->faults, "%s\n", message);
+}
+
+/* A device function lacks some figures by nature. Unknown spills are told once, with the stores. */
+static bool must_be_known(const FunctionUsage *function, Figure figure) {
+    return figure == FIGURE_SPILL_STORES || (function->is_kernel && figure != FIGURE_SPILL_LOADS);
+}
+
+static void hold_to(Account *account, Figure figure, uint32_t limit, const char *setter, const Rule *rule) {
+    const FunctionUsage *function = account->function;
+    account->has_limit = true;
+    if (usage_has(function, figure) ? figure_is_worse(figure, function->figures[figure], limit)
+                                    : must_be_known(function, figure))
+        report_fault(account, figure,
+                     arena_format(account->job->arena,
+                                  figure == FIGURE_OCCUPANCY ? "and %s asks for %u%%" : "and %s allows %u",
+                                  setter, limit),
+                     rule);
+}
+
+static void check_limits(Account *account, Matcher *matcher) {
+    const Budget *budget = account->budget;
+    BudgetLimits limits = budget_limits(matcher, text_of(account->function->name),
+                                        account->function->is_kernel, account->trial->architecture);
+    for (Figure figure = 0; figure_words[figure].limit != SETTING_COUNT; figure++) {
+        Setting setting = figure_words[figure].limit;
+        if (setting == SETTING_REGISTERS && budget->max_registers != NO_LIMIT)
+            hold_to(account, figure, budget->max_registers, "--max-registers", NULL);
+        if (setting == SETTING_SPILL && budget->max_spill != NO_LIMIT)
+            hold_to(account, figure, budget->max_spill, "--max-spill", NULL);
+        if (limits.of[setting].rule)
+            hold_to(account, figure, limits.of[setting].value, "its budget", limits.of[setting].rule);
     }
 }
 
-void budget_check(const Budget *budget, const Spending *spending, Diagnostics *diagnostics) {
-    Usage before = earlier_usage(budget->baseline, spending);
-    bool was_compared = false;
-    for_each_item (function, spending->usage) {
-        const FunctionUsage *earlier =
-            usage_find(&before, name_without_directory(spending->scratch, text_of(function->name)).data);
-        was_compared |= earlier != NULL;
-        check_function(budget, spending, function, earlier, diagnostics);
+static bool passes_tolerance(const Budget *budget, uint32_t now, uint32_t earlier) {
+    double change = now > earlier ? now - earlier : earlier - now;
+    return change * 100 > budget->tolerance * earlier + 1e-6;
+}
+
+/* Returns the watched figures that the function has and the baseline lacks, as bits. */
+static unsigned check_against_baseline(Account *account) {
+    const Budget *budget = account->budget;
+    const FunctionUsage *now = account->function;
+    const FunctionUsage *earlier = usage_find(&account->trial->in_baseline, now->name);
+    unsigned lacking = 0;
+    for (Figure figure = 0; earlier && figure < FIGURE_COUNT; figure++) {
+        uint32_t value = now->figures[figure], was = earlier->figures[figure];
+        if (!budget->is_watched[figure] || !usage_has(now, figure))
+            continue;
+        if (!usage_has(earlier, figure))
+            lacking |= (unsigned)(now->is_kernel && figure > FIGURE_STACK) << figure;
+        else if (figure_is_worse(figure, value, was) && passes_tolerance(budget, value, was))
+            report_fault(
+                account, figure,
+                arena_format(account->job->arena, "%s from %s in %s; if that is meant, renew the baseline",
+                             value > was ? "up" : "down", figure_text(account->job->arena, earlier, figure),
+                             baseline_path(budget->baseline)),
+                NULL);
     }
-    if (budget->baseline && spending->usage->count && !was_compared)
+    return lacking;
+}
+
+/* Overloads are told apart by their PTX names. */
+static void add_case(Account *account) {
+    Job *job = account->job;
+    Verified *verified = job->result;
+    const char *name = account->function->name, *written = name_as_written(job->arena, name);
+    if (written != name)
+        name = arena_format(job->arena, "%s (%s)", written, name);
+    VECTOR_PUSH(&job->kept, &verified->budget_cases,
+                (ReportCase){arena_format(&job->kept, "%s: %s on %s", job->unit->name, name,
+                                          target_name(account->trial->architecture).text),
+                             account->status,
+                             account->faults.count ? buffer_text(&job->kept, &account->faults).data : NULL});
+}
+
+static void warn_of_gaps(const Budget *budget, Job *job, const Trial *trial, unsigned lacking) {
+    const char *path = baseline_path(budget->baseline);
+    TargetName architecture = target_name(trial->architecture);
+    if (trial->usage.count && !trial->in_baseline.count)
         diagnose_as(
-            diagnostics, DIAGNOSTIC_BUDGET, SEVERITY_WARNING, IN_FILE(spending->module->source->name),
-            "%s has none of this module's functions on %s, so nothing was compared; renew the baseline",
-            budget->baseline->path, target_name(spending->architecture).text);
+            &job->diagnostics, DIAGNOSTIC_BUDGET, SEVERITY_WARNING, IN_FILE(job->unit->name),
+            "%s has none of this module's functions on %s, so nothing was compared; renew the baseline", path,
+            architecture.text);
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
+        if (lacking >> figure & 1)
+            diagnose_as(&job->diagnostics, DIAGNOSTIC_BUDGET, SEVERITY_WARNING, IN_FILE(job->unit->name),
+                        "%s has no figures for %s on %s, so those were not compared; renew the baseline",
+                        path, figure_words[figure].watched, architecture.text);
+}
+
+void budget_check(const Budget *budget, Job *job, Trial *trial) {
+    RuleUse *uses;
+    Matcher *matcher = matcher_of(job->arena, budget, &uses);
+    if (budget->baseline)
+        trial->in_baseline = baseline_match(&job->kept, job->arena, budget->baseline, job->unit->name,
+                                            trial->architecture, &trial->usage);
+    unsigned lacking = 0;
+    for_each_item (function, &trial->usage) {
+        Account account = {.budget = budget, .job = job, .trial = trial, .function = function};
+        check_limits(&account, matcher);
+        lacking |= check_against_baseline(&account);
+        if ((account.has_limit && function->is_kernel) || account.status != STATUS_OK)
+            add_case(&account);
+    }
+    if (budget->baseline)
+        warn_of_gaps(budget, job, trial, lacking);
+}
+
+void budget_report_unused(const Budget *budget, Batch *batch) {
+    RuleUse *uses;
+    Matcher *matcher = matcher_of(batch->arena, budget, &uses);
+    if (!matcher)
+        return;
+    for_each_reported_job (job, batch) {
+        const Verified *verified = job->result;
+        if (!verified)
+            return;
+        for_each_item (trial, &verified->trials) {
+            if (trial->outcome != ASSEMBLY_ACCEPTED)
+                return;
+            for_each_item (function, &trial->usage)
+                budget_limits(matcher, text_of(function->name), function->is_kernel, trial->architecture);
+        }
+    }
+    matcher_report_near_misses(matcher, batch->diagnostics);
+    contract_report_unused_budgets(budget->contract, uses, batch->diagnostics);
 }

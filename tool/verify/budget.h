@@ -1,39 +1,28 @@
-/* Limits on registers and spills: fixed ones, and the figures of an earlier run. */
+/* Limits on the figures: those of the options and the .budget rules, and the figures of an earlier run. */
 #ifndef TOOL_VERIFY_BUDGET_H
 #define TOOL_VERIFY_BUDGET_H
 
-#include "base/diagnostic.h"
-#include "tool/toolchain/usage.h"
-#include "tree/symbols.h"
+#include "tool/verify/baseline.h"
+#include "tool/verify/trial.h"
 
 #define NO_LIMIT UINT32_MAX
 
-/* Set `path`, and leave the rest zero. */
-typedef struct {
-    const char *path;
-    NameTable keys;
-    VECTOR(Usage) usages; /* of key `id` at [id - 1] */
-} Baseline;
-
-/* Borrows the functions' names. */
-void baseline_add(Arena *arena, Baseline *baseline, const char *module, Target architecture,
-                  FunctionUsage function);
-/* After the last baseline_add. */
-void baseline_settle(Baseline *baseline);
-
 typedef struct {
     uint32_t max_registers, max_spill;
+    const Contract *contract; /* or NULL */
     const Baseline *baseline; /* or NULL */
+    bool is_watched[FIGURE_COUNT];
+    double tolerance; /* percent */
 } Budget;
 
-typedef struct {
-    Arena *scratch;
-    Module *module;
-    const Symbols *symbols;
-    Target architecture;
-    const Usage *usage;
-} Spending;
+/* Takes the list of --fail-on. Returns NULL, or what is wrong with it. */
+const char *budget_watch(Arena *arena, Budget *budget, const char *list);
+bool budget_has_rules(Arena *scratch, const Budget *budget);
+bool budget_limits_anything(Arena *scratch, const Budget *budget);
 
-void budget_check(const Budget *budget, const Spending *spending, Diagnostics *diagnostics);
+/* For an accepted trial of the job, whose result is a Verified. */
+void budget_check(const Budget *budget, Job *job, Trial *trial);
+/* After the batch, if it has the figures of every module. */
+void budget_report_unused(const Budget *budget, Batch *batch);
 
 #endif

@@ -1,18 +1,15 @@
+#include "tool/batch/transaction.h"
 #include "tool/session/listing.h"
 #include "tool/session/session.h"
 #include "tool/verify/assembler_options.h"
 #include "tool/verify/baseline.h"
-#include "tool/verify/shard.h"
+#include "tool/verify/changes.h"
 #include "tool/verify/verify_report.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { MAX_SHARDS = 4096, MAX_COUNT_DIGITS = 9 };
-
-typedef struct {
-    uint32_t number, count; /* from 1 */
-} Shard;
 
 static bool parse_count(Text text, uint32_t *count) {
     *count = (uint32_t)strtoul(text.data, NULL, 10);
@@ -30,11 +27,32 @@ static bool parse_seconds(const char *value, double *seconds) {
     return *seconds > 0 && isfinite(*seconds) && (!*end || !strcmp(end, "s"));
 }
 
-static bool parse_shard(const char *value, Shard *shard) {
+static bool parse_shard(const char *value, Share *shard) {
     const char *slash = strchr(value, '/');
-    return slash && parse_count((Text){value, (size_t)(slash - value)}, &shard->number) &&
-           parse_count(text_of(slash + 1), &shard->count) && shard->number >= 1 &&
-           shard->number <= shard->count && shard->count <= MAX_SHARDS;
+    return slash && parse_count((Text){value, (size_t)(slash - value)}, &shard->index) &&
+           parse_count(text_of(slash + 1), &shard->count) && --shard->index < shard->count &&
+           shard->count <= MAX_SHARDS;
+}
+
+static bool parse_percent(const char *value, double *percent) {
+    const char *end = value + strspn(value, "0123456789.");
+    char *parsed;
+    *percent = strtod(value, &parsed);
+    return parsed == end && end > value && isfinite(*percent) && (!*end || !strcmp(end, "%"));
+}
+
+static Status read_baseline_options(Invocation *invocation, Budget *budget) {
+    const char *problem = budget_watch(invocation->arena, budget,
+                                       invocation->fail_on ? invocation->fail_on : "registers,spills");
+    if (problem)
+        return usage_error(invocation, "--fail-on %s", problem);
+    if (invocation->tolerance && !parse_percent(invocation->tolerance, &budget->tolerance))
+        return usage_error(invocation, "--tolerance takes a percentage such as 5 or 2.5, not '%s'",
+                           invocation->tolerance);
+    if ((invocation->fail_on || invocation->tolerance) && !invocation->baseline)
+        return usage_error(invocation, "%s says how to compare with a baseline; name one with --baseline",
+                           invocation->fail_on ? "--fail-on" : "--tolerance");
+    return STATUS_OK;
 }
 
 static const char *needs_code(const Invocation *invocation) {
@@ -52,7 +70,7 @@ static const char *needs_code(const Invocation *invocation) {
     return NULL;
 }
 
-static Status read_options(Invocation *invocation, Verification *verification, Shard *shard) {
+static Status read_options(Invocation *invocation, Verification *verification) {
     Budget *budget = &verification->budget;
     if (!assembler_read_options(invocation, &verification->assembler))
         return STATUS_USAGE;
@@ -62,7 +80,7 @@ static Status read_options(Invocation *invocation, Verification *verification, S
         return usage_error(invocation, "--max-spill takes a count of bytes, not '%s'", invocation->max_spill);
     if (invocation->timeout && !parse_seconds(invocation->timeout, &verification->assembler.time_limit))
         return usage_error(invocation, "--timeout takes seconds, more than 0, not '%s'", invocation->timeout);
-    if (invocation->shard && !parse_shard(invocation->shard, shard))
+    if (invocation->shard && !parse_shard(invocation->shard, &verification->shard))
         return usage_error(invocation, "--shard takes K/N, with K from 1 to N and N at most %d, not '%s'",
                            MAX_SHARDS, invocation->shard);
     if (invocation->quick && needs_code(invocation))
@@ -70,13 +88,22 @@ static Status read_options(Invocation *invocation, Verification *verification, S
                            needs_code(invocation));
     if (invocation->link && invocation->shard)
         return usage_error(invocation, "--link needs every module, so it cannot go with --shard");
-    return STATUS_OK;
+    return read_baseline_options(invocation, budget);
 }
 
 /* To ask ptxas for its release would add a tenth to the time of one small module. */
 static bool needs_release(const Invocation *invocation, const Batch *batch, const Assembler *assembler) {
-    return invocation->json || invocation->compare || invocation->link || batch->units.count > 1 ||
+    return invocation->json || invocation->markdown || invocation->compare || invocation->link ||
+           batch->units.count > 1 || batch->units.items[0].input->container || invocation->shard ||
            assembler_runs(assembler) > 1;
+}
+
+static void print_comparison(const Invocation *invocation, Batch *batch) {
+    batch_show_diagnostics(batch);
+    if (!invocation->compare || invocation->diff || reports_use_stdout(invocation) || !batch->jobs)
+        return;
+    Text text = changes_text(batch->arena, batch);
+    write_whole_file("-", &text, 1, batch->diagnostics);
 }
 
 static Status run(Invocation *invocation) {
@@ -84,21 +111,22 @@ static Status run(Invocation *invocation) {
                                  .compare = invocation->compare,
                                  .link = invocation->link,
                                  .wants_diff = invocation->diff};
-    Shard shard = {0};
-    if (read_options(invocation, &verification, &shard) != STATUS_OK)
+    if (read_options(invocation, &verification) != STATUS_OK)
         return STATUS_USAGE;
     Batch batch = session_open_batch(invocation);
     if (invocation->baseline)
         verification.budget.baseline = baseline_read(batch.arena, invocation->baseline, batch.diagnostics);
-    if (batch.units.count && (!invocation->baseline || verification.budget.baseline)) {
-        assembler_find(invocation, &verification.assembler,
-                       needs_release(invocation, &batch, &verification.assembler));
-        if (shard.count)
-            batch.selected = shard_select(batch.arena, &batch.units, shard.number - 1, shard.count);
+    verification.budget.contract = batch.options.contract;
+    if (batch.inputs.files.count && (!invocation->baseline || verification.budget.baseline)) {
+        if (batch.units.count)
+            assembler_find(invocation, &verification.assembler,
+                           needs_release(invocation, &batch, &verification.assembler));
         verify_run(&batch, &verification);
     }
-    return listing_close(invocation, &batch, verified_print,
-                         &(ReportDetails){verified_describe, &verification});
+    print_comparison(invocation, &batch);
+    return listing_close(
+        invocation, &batch, verified_print,
+        &(ReportDetails){verified_describe, &verification, verified_cases, verified_markdown});
 }
 
 const Command command_verify = {
@@ -107,8 +135,9 @@ const Command command_verify = {
     .operands = "[INPUT]... [-- PTXAS_ARGS]",
     .summary = "rewrite in memory, assemble with ptxas and report what it did",
     .description = "Each module passes, fails, or cannot be checked (exit 3). The messages of ptxas\n"
-                   "appear at the input's own lines, and each function's registers, spills and stack\n"
-                   "are listed. ptxas is found by --ptxas, $PTXAS, PATH, then $CUDA_HOME.\n",
+                   "appear at the input's own lines, and each function's registers, spills, stack,\n"
+                   "instructions and occupancy are listed and held to its budget. Only kernels that\n"
+                   "changed go to ptxas, which is found by --ptxas, $PTXAS, PATH, then $CUDA_HOME.\n",
     .example = "ptxrw verify -c app.contract kernels/ --compare --junit report.xml\n",
     .run = run,
     .passes_on = true,

@@ -18,13 +18,17 @@ void device_link_keep(const DeviceLink *link, Job *job, size_t run, Text cubin) 
         diagnose_no_files(&job->diagnostics, IN_FILE(job->unit->name), "nvlink", error);
 }
 
+static const char *linked_path(Arena *arena, const DeviceLink *link, size_t run) {
+    return arena_format(arena, "%s/linked-%zu.cubin", link->folder, run);
+}
+
 static Words arguments_for(const DeviceLink *link, const Batch *batch, const char *nvlink, size_t run,
                            Target architecture) {
     Arena *arena = batch->arena;
     Strings arguments = {0};
     VECTOR_PUSH(arena, &arguments, nvlink);
     VECTOR_PUSH(arena, &arguments, arena_format(arena, "-arch=%s", target_name(architecture).text));
-    VECTOR_PUSH(arena, &arguments, arena_format(arena, "--output-file=%s/linked.cubin", link->folder));
+    VECTOR_PUSH(arena, &arguments, arena_format(arena, "--output-file=%s", linked_path(arena, link, run)));
     for (size_t i = 0; i < batch->units.count; i++)
         VECTOR_PUSH(arena, &arguments, cubin_path(arena, link, i, run));
     VECTOR_PUSH(arena, &arguments, NULL);
@@ -61,7 +65,8 @@ static void blame_all(Batch *batch, Status status) {
 }
 
 /* The runtime is sought only when something is undefined, so that other links do not depend on it. */
-static void link_and_report(const DeviceLink *link, Batch *batch, Words arguments, const char *tool) {
+static void link_and_report(const DeviceLink *link, Batch *batch, Words arguments, const char *tool,
+                            size_t run) {
     Arena *arena = batch->arena;
     Assembly result = {0};
     assembly_run(arena, &result, arguments, NULL, link->time_limit);
@@ -78,6 +83,8 @@ static void link_and_report(const DeviceLink *link, Batch *batch, Words argument
             return;
         }
     }
+    if (result.outcome == ASSEMBLY_ACCEPTED)
+        assembly_read_cubin(arena, &result, linked_path(arena, link, run));
     for_each_item (message, &result.transcript.messages)
         name_modules(link, batch, message);
     diagnose_assembly(arena, &result, &(ToolSubject){.tool = tool}, batch->diagnostics);
@@ -88,7 +95,7 @@ void device_link(const DeviceLink *link, Batch *batch, size_t run, Target archit
     const char *tool = arena_format(arena, "nvlink for %s", target_name(architecture).text);
     const char *nvlink = locate_beside(arena, link->ptxas, "nvlink");
     if (nvlink)
-        link_and_report(link, batch, arguments_for(link, batch, nvlink, run, architecture), tool);
+        link_and_report(link, batch, arguments_for(link, batch, nvlink, run, architecture), tool, run);
     else
         diagnose(batch->diagnostics, DIAGNOSTIC_UNCHECKED, NOWHERE,
                  "found no %s beside %s, on PATH or in $CUDA_HOME/bin; install it, or leave out --link", tool,

@@ -3,9 +3,15 @@
 #define TOOL_VERIFY_SHARD_H
 
 #include "tool/batch/units.h"
+#include "tool/verify/measure.h"
 
-/* For each unit, whether it belongs to shard `index`, from 0, of `count`. The shards are of about equal
- * size, and depend only on the units' sizes and names. */
-bool *shard_select(Arena *arena, const Units *units, size_t index, size_t count);
+/* Each has an item for each unit. */
+typedef struct {
+    bool *selected;
+    Share *shares; /* of its kernels */
+} ShardPlan;
+
+/* The shards are of about equal size, and depend only on the units' sizes and names. */
+ShardPlan shard_plan(Arena *arena, const Units *units, Share shard);
 
 #endif

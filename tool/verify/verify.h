@@ -8,26 +8,12 @@
 typedef struct {
     Assembler assembler;
     Budget budget;
+    Share shard;
     bool compare, link, wants_diff;
 } Verification;
 
-/* One module on one architecture. */
-typedef struct {
-    Target architecture;
-    AssemblyOutcome outcome;
-    bool relocatable;
-    Usage usage;
-    bool has_before; /* it was compared, and ptxas took the input too */
-    Usage before;
-} Trial;
-
-/* A Job.result, which is NULL if the module never came to ptxas. */
-typedef struct {
-    VECTOR(Trial) trials;
-    Text diff;
-} Verified;
-
-/* Runs the batch. */
+/* Runs the batch, and then adds a unit and a job to it for each cubin that no PTX accounts for. Each job's
+ * result is a Verified. */
 void verify_run(Batch *batch, const Verification *verification);
 
 #endif
