@@ -120,6 +120,8 @@ static void print_function_declaration(Printer *printer, const Function *functio
     if (function->has_parameter_list)
         print_parameter_list(printer, &function->parameters);
     for_each_statement (directive, &function->directives) {
+        if (directive->kind == STATEMENT_REMOVED)
+            continue;
         print(printer, TEXT(" "));
         print_statement(printer, directive);
     }

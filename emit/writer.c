@@ -85,11 +85,11 @@ static void write_removal(Writer *writer, Span span) {
     add_edit(writer, span);
 }
 
-/* A section's comments describe its data, and go with it. */
+/* A section's comments describe its data, and go with it. So do those of a run, which has no name. */
 static bool holds_comments_to_keep(const Writer *writer, const Statement *statement) {
     Comment comment;
     uint32_t at = statement->span.start;
-    return statement->name != DIRECTIVE_SECTION &&
+    return statement->name != DIRECTIVE_SECTION && statement->name != NO_NAME &&
            next_comment(writer->source, &at, statement->span.end, &comment);
 }
 
@@ -132,7 +132,7 @@ static void write_insertions(Writer *writer, const Statement *first, const State
             continue;
         if (printer->out.count || (!starts_line && (own_lines || left == anchor)))
             print(printer, own_lines ? writer->line_ending : TEXT(" "));
-        if (own_lines)
+        if (own_lines && statement->kind != STATEMENT_LABEL)
             print(printer, indent);
         print_statement(printer, statement);
     }

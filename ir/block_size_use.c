@@ -13,11 +13,10 @@ static bool reads_block_size(const Symbol *symbol) {
     return false;
 }
 
-static bool divides_by_block_size(Analyser *analyser, Function *function) {
+static bool divides_by_block_size(Analyser *analyser, Function *function, const Facts *trial) {
     if (!widest_division(analyser, function))
         return false;
-    Premises premises = {{TRIAL_SIZE, TRIAL_SIZE, TRIAL_SIZE}, .folds_ntid = true};
-    const ValueGraph *graph = values_analyse(analyser, function, premises);
+    const ValueGraph *graph = values_analyse(analyser, function, (Premises){.facts = trial});
     for_each_item (value, &graph->values)
         if (operation_divides(value->operation) && value_source(graph, value, 1)->reach & REACH_FOLDED)
             return true;
@@ -28,11 +27,15 @@ BlockSizeUse *block_size_uses(Arena *arena, Module *module, const Symbols *symbo
     enum { READS = 1, DIVIDES = 2 };
     Arena *scratch = arena_child(arena);
     Analyser analyser = analyser_new(scratch, module);
+    Facts trial = {0};
+    for (int component = 0; component < 3; component++)
+        facts_set_special(scratch, &trial,
+                          (SpecialFact){module_name(module, "%ntid"), component, range_of(TRIAL_SIZE)});
     Traits *traits = ARENA_ARRAY(scratch, Traits, symbols->all.count + 1);
     for_each_item (symbol, &symbols->all)
         if (reads_block_size(*symbol))
             traits[(*symbol)->index] =
-                READS | (divides_by_block_size(&analyser, (*symbol)->definition) ? DIVIDES : 0);
+                READS | (divides_by_block_size(&analyser, (*symbol)->definition, &trial) ? DIVIDES : 0);
     traits_spread(scratch, symbols, traits, false);
     BlockSizeUse *uses = ARENA_ARRAY(arena, BlockSizeUse, symbols->all.count);
     for (size_t i = 0; i < symbols->all.count; i++)

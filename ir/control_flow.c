@@ -8,16 +8,11 @@ enum { IS_TARGET = 1, ENDS_BLOCK = 2, NEVER_FALLS_THROUGH = 4, IS_LIST = 8 };
 enum { RANGE_LABELS_PER_STATEMENT = 8 };
 
 typedef struct {
-    uint32_t from, to; /* statements */
-} Jump;
-
-typedef struct {
     Arena *arena;
     const Module *module;
     ScopeWalker *walker;
     const StatementList *body;
     uint8_t *marks;
-    VECTOR(Jump) jumps;
     size_t range_labels_left;
     ControlFlow flow;
 } Builder;
@@ -43,7 +38,7 @@ static bool add_jump(Builder *builder, const Statement *from, const Statement *t
         return false;
     }
     Jump jump = {(uint32_t)(from - builder->body->items), (uint32_t)(to - builder->body->items)};
-    VECTOR_PUSH(builder->arena, &builder->jumps, jump);
+    VECTOR_PUSH(builder->arena, &builder->flow.jumps, jump);
     if (to->kind == STATEMENT_LABEL)
         builder->marks[jump.to] |= IS_TARGET;
     return true;
@@ -175,7 +170,7 @@ ControlFlow control_flow_build(Arena *arena, const Module *module, ScopeWalker *
     }
     const uint32_t *block_of = make_blocks(&builder);
     Block *blocks = builder.flow.blocks;
-    for_each_item (jump, &builder.jumps)
+    for_each_item (jump, &builder.flow.jumps)
         add_edge(&builder, &blocks[block_of[jump->from]], &blocks[block_of[jump->to]], false);
     return builder.flow;
 }

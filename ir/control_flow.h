@@ -22,8 +22,15 @@ struct Block {
     bool is_target;
 };
 
+/* Between statements: from a bra to its label, from a brx to its list, or from a list to each of its labels.
+ */
 typedef struct {
-    Block *blocks; /* in order, from the entry, which nothing branches to; then those of the lists */
+    uint32_t from, to;
+} Jump;
+
+typedef struct {
+    VECTOR(Jump) jumps; /* in the order in which they are written */
+    Block *blocks;      /* in order, from the entry, which nothing branches to; then those of the lists */
     uint32_t block_count, edge_count;
     /* A statement that may jump in a way that the edges do not show, or NULL. */
     const Statement *obscure;

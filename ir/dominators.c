@@ -73,6 +73,19 @@ static void finish_vertex(Search *search, uint32_t number) {
     parent->bucket = 0;
 }
 
+/* The search finds a block after its dominator. */
+static void number_tree(const Search *search, Dominator *tree) {
+    for (uint32_t number = search->count; number > 1; number--) {
+        Dominator *node = &tree[search->vertices[number].block->index];
+        node->first = node->parent->size; /* from its parent's, for now */
+        node->parent->size += node->size;
+    }
+    for (uint32_t number = 2; number <= search->count; number++) {
+        Dominator *node = &tree[search->vertices[number].block->index];
+        node->first += node->parent->first;
+    }
+}
+
 Dominator *dominators_find(Arena *arena, const ControlFlow *flow) {
     Search search = {.vertices = ARENA_ARRAY(arena, Vertex, flow->block_count + 1),
                      .number = ARENA_ARRAY(arena, uint32_t, flow->block_count),
@@ -82,15 +95,16 @@ Dominator *dominators_find(Arena *arena, const ControlFlow *flow) {
         finish_vertex(&search, number);
 
     Dominator *tree = ARENA_ARRAY(arena, Dominator, flow->block_count);
-    tree[0].block = flow->blocks;
+    tree[0] = (Dominator){flow->blocks, .size = 1};
     for (uint32_t number = 2; number <= search.count; number++) {
         Vertex *vertex = &search.vertices[number];
         if (vertex->dominator != vertex->semi)
             vertex->dominator = search.vertices[vertex->dominator].dominator;
         Dominator *parent = &tree[search.vertices[vertex->dominator].block->index];
         Dominator *node = &tree[vertex->block->index];
-        *node = (Dominator){vertex->block, parent, .sibling = parent->child};
+        *node = (Dominator){vertex->block, parent, .sibling = parent->child, .size = 1};
         parent->child = node;
     }
+    number_tree(&search, tree);
     return tree;
 }

@@ -8,9 +8,15 @@
 typedef struct Dominator {
     const Block *block;
     struct Dominator *parent, *child, *sibling;
+    uint32_t first, size; /* it and the blocks below it are numbered from `first` */
 } Dominator;
 
 /* One for each block, by index. */
 Dominator *dominators_find(Arena *arena, const ControlFlow *flow);
+
+/* A block dominates itself. One that the entry does not reach neither dominates nor is dominated. */
+static inline bool dominates(const Dominator *above, const Dominator *below) {
+    return below->block && below->first - above->first < above->size;
+}
 
 #endif

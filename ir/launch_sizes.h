@@ -44,15 +44,4 @@ LaunchSize launch_size(LaunchSizes *sizes, const Symbol *symbol, Extent extent);
 /* The directive of a kernel that states it. */
 Directive extent_directive(Extent extent);
 
-/* What the fold pass leaves for simplify. */
-typedef struct {
-    Function *function;
-    uint16_t block[3]; /* 0 if unknown, or if the function does not read %tid in that dimension */
-    bool folded;
-} KnownFunction;
-
-struct KnownSizes {
-    VECTOR(KnownFunction) functions; /* those with a folded read or a bounded %tid */
-};
-
 #endif

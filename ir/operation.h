@@ -1,68 +1,67 @@
-/* What an opcode does to integer registers, read from its spelling. */
+/* The arithmetic that an instruction stands for. Its forms, operands and effects are the decoder's. */
 #ifndef IR_OPERATION_H
 #define IR_OPERATION_H
 
-#include "base/text.h"
+#include "isa/decoder.h"
+
+/* X(kind, the width of each source): t is the type's, r the result's, w is 32 and p a predicate. */
+// clang-format off
+#define COMPUTED_OPERATIONS(X) \
+    X(MOVE, "t")           X(CONVERT, "t")           X(SELECT, "ttp")        X(COMPARE, "ttp") \
+    X(ADD, "tt")           X(SUBTRACT, "tt")         X(NEGATE, "t")          X(ABSOLUTE, "t") \
+    X(MULTIPLY, "tt")      X(MULTIPLY_ADD, "ttr")    X(DIVIDE, "tt")         X(REMAINDER, "tt") \
+    X(MULTIPLY_24, "tt")   X(MULTIPLY_ADD_24, "ttt") X(MINIMUM, "tt")        X(MAXIMUM, "tt") \
+    X(AND, "tt")           X(OR, "tt")               X(XOR, "tt")            X(NOT, "t") \
+    X(LOGICAL_NOT, "t")    X(SHIFT_LEFT, "tw")       X(SHIFT_RIGHT, "tw")    X(EXTRACT, "tww") \
+    X(PACK, "tttt")        X(SELECT_BY_SIGN, "rrt")  X(COUNT_ONES, "t")      X(COUNT_ZEROS, "t") \
+    X(REVERSE, "t")        X(FIND_BIT, "t")          X(INSERT, "ttww")       X(PERMUTE, "ttt") \
+    X(TRUTH_TABLE, "tttt") X(FUNNEL_SHIFT, "ttt")    X(EXTEND, "tt")         X(MASK, "tt") \
+    X(DISTANCE, "ttt")     X(DOT_4, "ttt")           X(DOT_2, "ttt")         X(FLOAT_CONVERT, "t") \
+    X(FLOAT_DIVIDE, "tt")  X(FLOAT_COMPARE, "tt")    X(LOAD, "t")            X(CONVERT_ADDRESS, "t")
+// clang-format on
 
 typedef enum {
     OPERATION_NONE,
-    OPERATION_UNKNOWN, /* it may write any register that it names */
-    OPERATION_OPAQUE,  /* it writes its first operand at most, with a value that is not worked out */
+    OPERATION_UNKNOWN, /* PTX has no such opcode */
+    OPERATION_OPAQUE,  /* what it writes is not worked out */
 
     /* Not opcodes: the other nodes of a value graph. */
-    OPERATION_GIVEN, /* a literal or a special register */
+    OPERATION_GIVEN, /* a literal, a special register or a parameter's address */
     OPERATION_MERGE,
     OPERATION_BRANCH,
 
-    /* Instructions whose result follows from their sources. */
-    OPERATION_MOVE,
-    OPERATION_CONVERT,
-    OPERATION_ADD,
-    OPERATION_SUBTRACT,
-    OPERATION_NEGATE,
-    OPERATION_ABSOLUTE,
-    OPERATION_MULTIPLY,
-    OPERATION_MULTIPLY_ADD,
-    OPERATION_MULTIPLY_24,
-    OPERATION_DIVIDE,
-    OPERATION_REMAINDER,
-    OPERATION_MINIMUM,
-    OPERATION_MAXIMUM,
-    OPERATION_AND,
-    OPERATION_OR,
-    OPERATION_XOR,
-    OPERATION_NOT,
-    OPERATION_LOGICAL_NOT,
-    OPERATION_SHIFT_LEFT,
-    OPERATION_SHIFT_RIGHT,
-    OPERATION_EXTRACT,
-    OPERATION_COUNT_ONES,
-    OPERATION_COUNT_ZEROS,
-    OPERATION_REVERSE,
-    OPERATION_COMPARE,
-    OPERATION_SELECT,
-    OPERATION_KIND_COUNT
+/* Instructions whose result follows from their sources. */
+#define X(kind, sources) OPERATION_##kind,
+    COMPUTED_OPERATIONS(X)
+#undef X
+        OPERATION_KIND_COUNT
 } OperationKind;
 
 /* A comparison is the set of orders for which it holds. */
 enum { ORDER_LESS = 1, ORDER_EQUAL = 2, ORDER_GREATER = 4, ORDER_ANY = 7 };
 /* How a comparison takes in its third source. */
 enum { COMBINE_NONE, COMBINE_AND, COMBINE_OR, COMBINE_XOR };
-enum { MAX_SOURCES = 3 };
+enum { MAX_SOURCES = 4, MAX_LANES = 4 };
+/* No form has more. Any past these count as written, which keeps time linear. */
+enum { MAX_OPERANDS_ASKED = 16 };
 
 /* A predicate has one bit. */
 typedef struct {
-    uint32_t kind : 6;
-    uint32_t bits : 7, is_signed : 1; /* of the first source */
-    uint32_t result_bits : 7, result_signed : 1;
-    uint32_t high_half : 1, saturates : 1;
-    uint32_t orders : 3, combine : 2;
-    uint32_t lanes : 3; /* 1 but for a mov of vectors */
+    uint8_t kind, source_count;
+    uint8_t bits, result_bits; /* the first is of the type that the sources have */
+    bool is_signed : 1, is_float : 1, result_signed : 1, result_float : 1;
+    bool high_half : 1, saturates : 1, clamps : 1;
+    bool is_left : 1;     /* shf.l and bfind.shiftamt */
+    bool is_generic : 1;  /* the address that it takes */
+    bool has_effects : 1; /* beside its result, so it must stay */
+    uint8_t orders : 3, combine : 2;
+    uint8_t lanes;
 } Operation;
 
-/* Any modifier that is not understood, such as .cc or a float type, makes it OPERATION_OPAQUE. */
-Operation operation_decode(Text opcode);
-unsigned operation_source_count(Operation operation);
+/* Any modifier or type whose meaning is not modelled makes it OPERATION_OPAQUE. */
+Operation operation_of(const Instruction *instruction);
+/* An unsigned one, with no modifiers. */
+Operation operation_plain(OperationKind kind, unsigned bits);
 unsigned operation_source_bits(Operation operation, unsigned source);
 
 static inline bool operation_is_computed(Operation operation) {
@@ -71,6 +70,11 @@ static inline bool operation_is_computed(Operation operation) {
 
 static inline bool operation_divides(Operation operation) {
     return operation.kind == OPERATION_DIVIDE || operation.kind == OPERATION_REMAINDER;
+}
+
+/* Whether it matters only where a kernel's arguments are followed: floats, loads and addresses. */
+static inline bool operation_serves_arguments(Operation operation) {
+    return operation.kind >= OPERATION_FLOAT_CONVERT || operation.is_float || operation.result_float;
 }
 
 #endif

@@ -118,6 +118,8 @@ static Interval bitwise(OperationKind kind, Range a, Range b) {
         return exactly(kind == OPERATION_AND ? a.low & b.low : a.low | b.low);
     if (kind == OPERATION_AND && (mask_keeps(a, b) || mask_keeps(b, a)))
         return interval_of(range_is_constant(a) ? b : a, 64, false);
+    if (kind == OPERATION_AND && range_is_constant(b) && (b.low | (b.low - 1)) == UINT64_MAX)
+        return (Interval){a.low & b.low, a.high & b.low}; /* it only rounds down */
     if (kind == OPERATION_AND)
         return (Interval){0, lesser(lesser(a.high, b.high), range_possible_bits(a) & range_possible_bits(b))};
     return (Interval){kind == OPERATION_OR ? greater(a.low, b.low) : 0,
@@ -136,30 +138,39 @@ static Interval comparison(Operation operation, Interval a, Interval b, Range th
     return negation(truth); /* true is all ones */
 }
 
+/* A field is cut off at the top of its source. */
 static Interval field(Operation operation, const Range *sources) {
     uint64_t start = sources[1].low, length = sources[2].low;
     if (!range_is_constant(sources[1]) || !range_is_constant(sources[2]) || !length ||
-        start + length > operation.bits)
+        start >= operation.bits || length > UINT8_MAX)
         return anything;
-    Range bits = range_truncate((Range){sources[0].low >> start, sources[0].high >> start}, (unsigned)length);
-    return interval_of(bits, (unsigned)length, operation.is_signed);
+    unsigned kept = (unsigned)lesser(length, operation.bits - start);
+    Range bits = range_truncate((Range){sources[0].low >> start, sources[0].high >> start}, kept);
+    return interval_of(bits, kept, operation.is_signed);
 }
 
-static Interval of_constant_bits(Operation operation, uint64_t value) {
-    if (operation.kind == OPERATION_COUNT_ONES)
-        return exactly(__builtin_popcountll(value));
-    if (operation.kind == OPERATION_COUNT_ZEROS)
-        return exactly(operation.bits - bit_length(value));
-    uint64_t reversed = 0;
-    for (unsigned bit = 0; bit < operation.bits; bit++)
-        reversed = reversed << 1 | (value >> bit & 1);
-    return exactly(reversed);
+static Interval packed(Operation operation, const Range *sources) {
+    Interval whole = exactly(0);
+    for (unsigned i = 0; i < operation.source_count; i++)
+        whole = sum(whole,
+                    (Interval){sources[i].low << operation.bits * i, sources[i].high << operation.bits * i});
+    return whole;
 }
 
-static Range selection(const Range *sources) {
-    if (range_is_constant(sources[2]))
-        return sources[!sources[2].low];
-    return range_union(sources[0], sources[1]);
+static Interval of_constants(Operation operation, const Range *sources) {
+    uint64_t constants[MAX_SOURCES] = {0}, result;
+    for (unsigned i = 0; i < operation.source_count; i++) {
+        if (!range_is_constant(sources[i]))
+            return anything;
+        constants[i] = sources[i].low;
+    }
+    return bit_operation_compute(operation, constants, &result) ? exactly(result) : anything;
+}
+
+static Interval selection(const Range *sources, Range takes_first) {
+    Range range =
+        range_is_constant(takes_first) ? sources[!takes_first.low] : range_union(sources[0], sources[1]);
+    return (Interval){range.low, range.high};
 }
 
 static Interval compute(Operation operation, const Range *sources) {
@@ -184,7 +195,9 @@ static Interval compute(Operation operation, const Range *sources) {
     case OPERATION_MULTIPLY_ADD:
         return sum(product(a, b, half), interval_of(sources[2], operation.result_bits, false));
     case OPERATION_MULTIPLY_24:
-        return !half && (sources[0].high | sources[1].high) <= all_ones(23) ? product(a, b, 0) : anything;
+        return !half && (sources[0].high | sources[1].high) <= all_ones(23)
+                   ? product(a, b, 0)
+                   : of_constants(operation, sources);
     case OPERATION_DIVIDE:
         return quotient(a, b);
     case OPERATION_REMAINDER:
@@ -206,16 +219,16 @@ static Interval compute(Operation operation, const Range *sources) {
         return shifted(operation, a, sources[1]);
     case OPERATION_EXTRACT:
         return field(operation, sources);
-    case OPERATION_COUNT_ONES:
-    case OPERATION_COUNT_ZEROS:
-    case OPERATION_REVERSE:
-        return is_exact(a) ? of_constant_bits(operation, sources[0].low) : anything;
+    case OPERATION_PACK:
+        return packed(operation, sources);
     case OPERATION_COMPARE:
         return comparison(operation, a, b, sources[2]);
     case OPERATION_SELECT:
-        return interval_of(selection(sources), bits, false);
+        return selection(sources, sources[2]);
+    case OPERATION_SELECT_BY_SIGN:
+        return selection(sources, (Range){sources[2].high <= INT32_MAX, sources[2].low <= INT32_MAX});
     default:
-        return anything;
+        return of_constants(operation, sources);
     }
 }
 
@@ -226,6 +239,6 @@ Range range_compute(Operation operation, const Range sources[MAX_SOURCES], unsig
     Range range = wrap(result, operation.result_bits);
     if (register_bits == operation.result_bits)
         return range;
-    /* A cvt fills a wider register as the sign of its result type says. */
+    /* A cvt or ld fills a wider register as the sign of its result type says. */
     return wrap(interval_of(range, operation.result_bits, operation.result_signed), register_bits);
 }

@@ -2,24 +2,12 @@
 #ifndef IR_RANGE_H
 #define IR_RANGE_H
 
-#include "ir/operation.h"
+#include "ir/bit_operations.h"
 
 /* Bit patterns read as unsigned, both ends included. The width is kept by whoever holds it. */
 typedef struct {
     uint64_t low, high;
 } Range;
-
-static inline uint64_t all_ones(unsigned bits) {
-    return bits < 64 ? ((uint64_t)1 << bits) - 1 : UINT64_MAX;
-}
-
-static inline unsigned bit_length(uint64_t value) {
-    return value ? 64U - (unsigned)__builtin_clzll(value) : 0;
-}
-
-static inline int64_t sign_extended(uint64_t value, unsigned bits) {
-    return (int64_t)(value > all_ones(bits - 1) ? value | ~all_ones(bits) : value);
-}
 
 static inline Range range_of(uint64_t constant) {
     return (Range){constant, constant};

@@ -1,8 +1,6 @@
-/* Ties each read of a register to the value that it sees, with merges at the dominance frontiers
- * (Cytron and others). A register with one write needs none: a read that the write does not dominate
- * sees ANY_VALUE. */
-#include "ir/dominators.h"
-#include "ir/values.h"
+/* Merges go at the dominance frontiers (Cytron and others). A register with one write needs none: a read
+ * that the write does not dominate sees ANY_VALUE. */
+#include "ir/values_link.h"
 
 /* Frontiers and merges can grow as the square of a function. They get this many steps. */
 enum { STEPS_PER_ITEM = 16, STEPS_FOR_ANY_FUNCTION = 4096 };
@@ -178,7 +176,7 @@ void values_link(ValueGraph *graph, Arena *arena) {
     Linker linker = {
         graph,
         arena,
-        .tree = dominators_find(arena, flow),
+        .tree = graph->dominators,
         .blocks = ARENA_ARRAY(arena, BlockState, flow->block_count),
         .registers = ARENA_ARRAY(arena, RegisterState, graph->registers.count),
         .queue = arena_alloc(arena, flow->block_count * sizeof(uint32_t)),

@@ -1,309 +1,247 @@
-/* Turns statements into values, whose sources are still registers. */
-#include "ir/values.h"
+#include "ir/values_read.h"
 
-#include "tree/constant.h"
-#include "tree/declaration.h"
+#include "ir/value_inputs.h"
+#include "tree/access.h"
 
-enum { MAX_LANES = 4, TID_COMPONENTS = 3 };
-
-/* The registers that a name stands for. */
+/* An instruction whose results follow from its sources. */
 typedef struct {
-    RegisterId first;
-    uint8_t count;
-    bool is_declared;
-    bool is_part; /* as in %r1.b0 */
-} Lanes;
-
-typedef struct {
-    uint32_t id;
-    bool is_register;
-} Input;
-
-typedef struct {
-    ValueGraph *graph;
-    Arena *arena;
-    Analyser *analyser;
-    const Module *module;
-    const StatementList *body;
-    Premises premises;
-    VECTOR(Lanes) bindings;
-    uint32_t block; /* 1 + its index */
-    uint32_t statement;
-} Reader;
-
-static const Input any_input = {ANY_VALUE, false};
-
-static bool holds_integers(Declaration declaration) {
-    NameId type = declaration.type;
-    bool is_integer = (type >= DIRECTIVE_B8 && type <= DIRECTIVE_S64) && declaration.bits >= 16;
-    return (is_integer || type == DIRECTIVE_PRED) && declaration.bits <= 64 && declaration.lanes <= MAX_LANES;
-}
-
-static Lanes declare(Reader *reader, const Statement *statement) {
-    Lanes lanes = {(RegisterId)reader->graph->registers.count, .is_declared = statement != NULL};
-    if (!statement || statement->kind != STATEMENT_DECLARATION || statement->name != DIRECTIVE_REG)
-        return lanes;
-    Declaration declaration = declaration_read(statement);
-    if (!holds_integers(declaration))
-        return lanes;
-    /* The caller names results and parameters too. */
-    bool in_body =
-        (uintptr_t)statement - (uintptr_t)reader->body->items < reader->body->count * sizeof *statement;
-    Register added = {.named_in = in_body ? reader->block : MANY_BLOCKS, .bits = (uint8_t)declaration.bits};
-    for (; lanes.count < declaration.lanes; lanes.count++)
-        VECTOR_PUSH(reader->arena, &reader->graph->registers, added);
-    return lanes;
-}
-
-static Lanes lanes_named(Reader *reader, const Operand *operand) {
-    if (!operand_is_identifier(operand))
-        return (Lanes){0};
-    Binding binding = scope_find(reader->analyser->walker, operand);
-    while (reader->bindings.count <= binding.index)
-        VECTOR_PUSH(reader->arena, &reader->bindings, (Lanes){0});
-    if (reader->bindings.items[binding.index].first == NO_REGISTER)
-        reader->bindings.items[binding.index] = declare(reader, binding.statement);
-
-    Lanes lanes = reader->bindings.items[binding.index];
-    for (RegisterId id = lanes.first; id < lanes.first + lanes.count; id++)
-        if (reader->graph->registers.items[id].named_in != reader->block)
-            reader->graph->registers.items[id].named_in = MANY_BLOCKS;
-    if (operand->kind == OPERAND_REGISTER || !lanes.count)
-        return lanes;
-    int component = name_component(reader->module, operand->value);
-    if (lanes.count > 1 && component >= 0 && component < lanes.count)
-        return (Lanes){lanes.first + (unsigned)component, 1, .is_declared = true};
-    lanes.is_part = component != COMPONENT_NONE;
-    return lanes;
-}
-
-/* One of `count` lanes of the operand, if that is a register which is followed. */
-static RegisterId lane_of(Lanes lanes, unsigned lane, unsigned count) {
-    return lanes.count == count && !lanes.is_part ? lanes.first + lane : NO_REGISTER;
-}
-
-static unsigned bits_of(const Reader *reader, RegisterId id) {
-    return reader->graph->registers.items[id].bits;
-}
-
-static Value *add_value(Reader *reader, Operation operation, unsigned bits, const Input *inputs,
-                        unsigned count) {
-    ValueGraph *graph = reader->graph;
-    VECTOR_PUSH(reader->arena, &graph->values,
-                (Value){.operation = operation, .place = reader->statement, .bits = (uint8_t)bits});
-    Value *value = &VECTOR_LAST(&graph->values);
-    for (unsigned i = 0; i < count; i++) {
-        /* NOLINTNEXTLINE(*.uninitialized.Assign): `count` comes from a table that the analyzer cannot see. */
-        value->sources[i] = inputs[i].id;
-        if (!inputs[i].is_register)
-            continue;
-        value->reads_register |= 1U << i;
-        Register *read = &graph->registers.items[inputs[i].id];
-        read->crosses_blocks |= read->written_in != reader->block;
-    }
-    return value;
-}
-
-static Input last_value(const Reader *reader) {
-    return (Input){(ValueId)reader->graph->values.count - 1, false};
-}
-
-static Input add_plain(Reader *reader, OperationKind kind, unsigned bits, const Input *inputs) {
-    Operation operation = {.kind = kind, .bits = bits, .result_bits = bits, .lanes = 1};
-    add_value(reader, operation, bits, inputs, operation_source_count(operation));
-    return last_value(reader);
-}
-
-static Input add_given(Reader *reader, Range range, unsigned bits, unsigned reach) {
-    Value *value = add_value(reader, (Operation){.kind = OPERATION_GIVEN}, bits, NULL, 0);
-    value->range = range_truncate(range, bits);
-    value->reach = (uint8_t)reach;
-    value->is_set = true;
-    return last_value(reader);
-}
+    const Statement *statement;
+    Operation operation;
+    const Operand *result, *sources[MAX_SOURCES];
+    RegisterId targets[MAX_LANES]; /* none for a _ */
+    unsigned count;
+} Computation;
 
 static void write_last_value(Reader *reader, RegisterId target) {
+    if (target == NO_REGISTER)
+        return;
     VECTOR_LAST(&reader->graph->values).target = target;
     reader->graph->registers.items[target].writes++;
-    reader->graph->registers.items[target].written_in = reader->block;
+    reader->graph->registers.items[target].written_in = reader->names.block;
 }
 
 static void write_anything(Reader *reader, const Operand *first, const Operand *end) {
     for (const Operand *node = first; node < end; node++) {
-        Lanes lanes = lanes_named(reader, node);
+        Lanes lanes = lanes_named(&reader->names, node);
         for (RegisterId id = lanes.first; id < lanes.first + lanes.count; id++) {
-            add_given(reader, range_full(64), bits_of(reader, id), 0);
+            add_given(reader, range_full(64), bits_of(reader, id));
             write_last_value(reader, id);
         }
     }
 }
 
-static Input read_special(Reader *reader, NameId name, int component, unsigned bits) {
-    Special wanted = reader->premises.folds_ntid ? SPECIAL_NTID : SPECIAL_TID;
-    if (name_facts(reader->module, name)->special != wanted || component < 0 || component >= TID_COMPONENTS)
-        return any_input;
-    uint64_t size = reader->premises.block[component];
-    if (wanted == SPECIAL_NTID)
-        return add_given(reader, range_of(size), bits, REACH_FOLDED);
-    return size ? add_given(reader, (Range){0, size - 1}, bits, REACH_BOUNDED) : any_input;
+static bool is_sink(const Reader *reader, const Operand *operand) {
+    return operand->kind == OPERAND_NAME && text_is(operand_text(reader->names.module, operand), "_");
 }
 
-/* Only a cvt is known to take the low bits of a literal or register that is too wide. */
-static Input read_scalar(Reader *reader, const Operand *operand, unsigned bits, bool truncates, bool edited) {
-    uint64_t literal;
-    if (operand_is_identifier(operand)) {
-        Lanes lanes = lanes_named(reader, operand);
-        RegisterId id = lane_of(lanes, 0, 1);
-        if (id && (bits_of(reader, id) == bits || (truncates && bits_of(reader, id) > bits)))
-            return (Input){id, true};
-        if (operand->kind == OPERAND_NAME && !lanes.is_declared)
-            return read_special(reader, operand->value, name_component(reader->module, operand->value), bits);
-    } else if (operand_integer(reader->module, operand, &literal)) {
-        bool fits = literal <= all_ones(bits) || ~literal <= all_ones(bits - 1);
-        bool folded = reader->premises.fresh_folds && (edited || operand->edited);
-        if (fits || truncates)
-            return add_given(reader, range_of(literal), bits, folded ? REACH_FOLDED : 0);
-    } else if (bits == 1 && operand->kind == OPERAND_NOT) {
-        Input inverse = read_scalar(reader, operand + 1, 1, false, false);
-        return add_plain(reader, OPERATION_NOT, 1, &inverse);
-    }
-    return any_input;
+static bool can_hold(Register target, Operation operation) {
+    bool may_be_wider = (operation.kind == OPERATION_CONVERT || operation.kind == OPERATION_LOAD) &&
+                        !operation.result_float && !target.is_float;
+    return target.bits == operation.result_bits || (may_be_wider && target.bits > operation.result_bits);
 }
 
-static bool is_list_of_leaves(const Operand *operand, OperandKind kind, unsigned count) {
-    if (operand->kind != kind || operand->value != count)
-        return false;
-    for (unsigned i = 1; i <= count; i++)
-        if (!operand_is_leaf(operand + i))
+/* False unless all are followed. */
+static bool find_targets(Reader *reader, Computation *computation) {
+    const Operand *result = computation->result;
+    bool is_pair =
+        computation->operation.kind == OPERATION_COMPARE && is_list_of_leaves(result, OPERAND_OR, 2);
+    unsigned count = computation->count = is_pair ? 2 : computation->operation.lanes;
+    bool is_list = is_pair || (count > 1 && is_list_of_leaves(result, OPERAND_VECTOR, count));
+    for (unsigned i = 0; i < count; i++) {
+        RegisterId target = is_list ? lane_of(lanes_named(&reader->names, result + 1 + i), 0, 1)
+                                    : lane_of(lanes_named(&reader->names, result), i, count);
+        computation->targets[i] = target;
+        if (is_list && is_sink(reader, result + 1 + i))
+            continue;
+        if (!can_hold(reader->graph->registers.items[target], computation->operation))
             return false;
+        for (unsigned earlier = 0; earlier < i; earlier++)
+            if (computation->targets[earlier] == target)
+                return false;
+    }
     return true;
 }
 
-static Input read_lane(Reader *reader, const Operand *vector, unsigned lane, Operation move) {
-    if (is_list_of_leaves(vector, OPERAND_VECTOR, move.lanes))
-        return read_scalar(reader, vector + 1 + lane, move.bits, false, vector->edited);
-    Lanes lanes = lanes_named(reader, vector);
-    if (vector->kind == OPERAND_NAME && !lanes.is_declared &&
-        name_component(reader->module, vector->value) == COMPONENT_NONE)
-        return read_special(reader, vector->value, (int)lane, move.bits);
-    RegisterId id = lane_of(lanes, lane, move.lanes);
-    return id && bits_of(reader, id) == move.bits ? (Input){id, true} : any_input;
+/* Into how many pieces of 16 bits or more a { } cuts the type of a scalar mov; or 0. */
+static unsigned piece_count(const Operand *operand, Operation move) {
+    unsigned count = operand->kind == OPERAND_VECTOR ? operand->value : 0;
+    bool is_cut = (count == 2 || count == 4) && is_list_of_leaves(operand, OPERAND_VECTOR, count);
+    return is_cut && move.lanes == 1 && !move.is_float && move.bits / count >= 16 ? count : 0;
 }
 
-/* How many results it has: one, the lanes of a vector, or the two of a setp. 0 unless all are followed. */
-static unsigned find_targets(Reader *reader, const Operand *result, Operation operation,
-                             RegisterId *targets) {
-    bool is_pair = operation.kind == OPERATION_COMPARE && is_list_of_leaves(result, OPERAND_OR, 2);
-    unsigned count = is_pair ? 2 : operation.lanes;
-    bool is_list = is_pair || (count > 1 && is_list_of_leaves(result, OPERAND_VECTOR, count));
-    for (unsigned i = 0; i < count; i++) {
-        targets[i] = is_list ? lane_of(lanes_named(reader, result + 1 + i), 0, 1)
-                             : lane_of(lanes_named(reader, result), i, count);
-        unsigned bits = bits_of(reader, targets[i]);
-        if (bits != operation.result_bits &&
-            (operation.kind != OPERATION_CONVERT || bits < operation.result_bits))
-            return 0;
-        for (unsigned earlier = 0; earlier < i; earlier++)
-            if (targets[earlier] == targets[i])
-                return 0;
+/* A mov with a { } on one side packs or unpacks. */
+static void notice_pieces(Computation *computation) {
+    Operation move = computation->operation, *operation = &computation->operation;
+    unsigned results = piece_count(computation->result, move),
+             sources = piece_count(computation->sources[0], move);
+    if (results) {
+        *operation = operation_plain(OPERATION_EXTRACT, move.bits);
+        operation->lanes = (uint8_t)results;
+        operation->result_bits /= results;
+    } else if (sources) {
+        *operation = operation_plain(OPERATION_PACK, move.bits);
+        operation->source_count = (uint8_t)sources;
+        operation->bits /= sources;
     }
-    return count;
+}
+
+static void read_inputs(Reader *reader, const Computation *computation, unsigned lane, Input *inputs) {
+    Operation operation = computation->operation;
+    const Operand *first = computation->sources[0];
+    if (operation.kind == OPERATION_LOAD) {
+        inputs[0] = read_address(reader, first, lane * operation.bits / 8);
+    } else if (operation.kind == OPERATION_PACK) {
+        /* A literal there is cut to a width that depends on its neighbours. */
+        for (unsigned i = 0; i < operation.source_count; i++)
+            inputs[i] =
+                first[1 + i].kind == OPERAND_FLOAT
+                    ? ANY_INPUT
+                    : read_source(reader, first + 1 + i, operation_plain(OPERATION_MOVE, operation.bits), 0);
+    } else if (operation.lanes == 1) {
+        for (unsigned i = 0; i < operation.source_count; i++)
+            inputs[i] = read_source(reader, computation->sources[i], operation, i);
+    } else if (operation.kind == OPERATION_EXTRACT) {
+        inputs[0] = read_source(reader, first, operation_plain(OPERATION_MOVE, operation.bits), 0);
+        inputs[1] = add_given(reader, range_of(lane * operation.result_bits), 32);
+        inputs[2] = add_given(reader, range_of(operation.result_bits), 32);
+    } else {
+        inputs[0] = read_lane(reader, first, lane, operation);
+    }
+}
+
+static Input read_guard(Reader *reader, const Statement *statement) {
+    return read_source(reader, statement->operands, operation_plain(OPERATION_MOVE, 1), 0);
 }
 
 /* All sources and the guard are read before any result is written. */
-static void write_results(Reader *reader, const Statement *statement, const RegisterId *targets,
-                          const Input *results, unsigned count) {
-    if (count == 1 && !statement->guarded) {
-        write_last_value(reader, targets[0]);
+static void write_results(Reader *reader, const Computation *computation, const Input *results) {
+    bool guarded = computation->statement->guarded;
+    if (computation->count == 1 && !guarded) {
+        write_last_value(reader, computation->targets[0]);
         return;
     }
-    Input guard = any_input;
-    if (statement->guarded) {
-        guard = read_scalar(reader, statement->operands, 1, false, false);
+    Input guard = ANY_INPUT;
+    if (guarded) {
+        guard = read_guard(reader, computation->statement);
         guard = add_plain(reader, OPERATION_MOVE, 1, &guard);
     }
-    for (unsigned i = 0; i < count; i++) {
-        Input inputs[] = {results[i], {targets[i], true}, guard};
-        add_plain(reader, statement->guarded ? OPERATION_SELECT : OPERATION_MOVE, bits_of(reader, targets[i]),
-                  inputs);
-        write_last_value(reader, targets[i]);
+    for (unsigned i = 0; i < computation->count; i++) {
+        RegisterId target = computation->targets[i];
+        if (target == NO_REGISTER)
+            continue;
+        Input inputs[] = {results[i], {target, true}, guard};
+        add_plain(reader, guarded ? OPERATION_SELECT : OPERATION_MOVE, bits_of(reader, target), inputs);
+        write_last_value(reader, target);
     }
 }
 
-static bool read_computation(Reader *reader, const Statement *statement, const Operand *result,
-                             Operation operation) {
-    const Operand *sources[MAX_SOURCES], *end = statement->operands + statement->node_count;
-    const Operand *next = operand_next(result);
-    unsigned source_count = operation_source_count(operation), found = 0;
-    for (; found < source_count && next < end; next = operand_next(next))
-        sources[found++] = next;
-    RegisterId targets[MAX_LANES];
-    unsigned count =
-        found == source_count && next == end ? find_targets(reader, result, operation, targets) : 0;
-    if (!count)
+/* Each form that has an Operation writes one operand, and reads those after it. */
+static bool find_operands(Computation *computation) {
+    const Statement *statement = computation->statement;
+    const Operand *end = statement->operands + statement->node_count;
+    const Operand *next = statement->guarded ? operand_next(statement->operands) : statement->operands;
+    unsigned found = 0;
+    if (next == end)
         return false;
+    computation->result = next;
+    for (next = operand_next(next); found < computation->operation.source_count && next < end;
+         next = operand_next(next))
+        computation->sources[found++] = next;
+    return found && found == computation->operation.source_count && next == end;
+}
 
+static Part part_of(const Computation *computation) {
+    if (computation->operation.lanes > 1)
+        return PART_LANE;
+    return computation->count == 1 && !computation->operation.has_effects ? PART_RESULT : PART_NONE;
+}
+
+static bool read_computation(Reader *reader, Computation *computation) {
+    if (!find_operands(computation))
+        return false;
+    if (computation->operation.kind == OPERATION_MOVE)
+        notice_pieces(computation);
+    if (!find_targets(reader, computation))
+        return false;
     Input results[MAX_LANES], inputs[MAX_SOURCES];
-    for (unsigned lane = 0; lane < count; lane++) {
-        for (unsigned i = 0; i < found; i++)
-            inputs[i] = operation.lanes > 1
-                            ? read_lane(reader, sources[i], lane, operation)
-                            : read_scalar(reader, sources[i], operation_source_bits(operation, i),
-                                          operation.kind == OPERATION_CONVERT, false);
-        add_value(reader, operation, bits_of(reader, targets[lane]), inputs, found)->is_instruction =
-            count == 1;
+    for (unsigned lane = 0; lane < computation->count; lane++) {
+        read_inputs(reader, computation, lane, inputs);
+        Register target = reader->graph->registers.items[computation->targets[lane]];
+        Value *value = add_value(reader, computation->operation,
+                                 target.bits ? target.bits : computation->operation.result_bits, inputs);
+        value->part = target.bits ? part_of(computation) : PART_NONE;
+        value->lane = (uint8_t)lane;
+        value->is_float = target.is_float;
         results[lane] = last_value(reader);
-        operation.orders ^= ORDER_ANY; /* the second result of a setp is for the opposite comparison */
+        computation->operation.orders ^= ORDER_ANY; /* the second result of a setp is for the opposite */
     }
-    write_results(reader, statement, targets, results, count);
+    write_results(reader, computation, results);
     return true;
 }
 
-static void read_instruction(Reader *reader, const Statement *statement) {
-    const Operand *end = statement->operands + statement->node_count;
-    const Operand *result = statement->guarded ? operand_next(statement->operands) : statement->operands;
-    Operation operation = analyser_operation(reader->analyser, statement);
-    if (operation.kind == OPERATION_UNKNOWN) {
-        write_anything(reader, statement->operands, end);
-    } else if (statement_role(reader->module, statement) == ROLE_BRANCH) {
-        if (!statement->guarded)
-            return;
-        Input guard = read_scalar(reader, statement->operands, 1, false, false);
-        add_value(reader, (Operation){.kind = OPERATION_BRANCH}, 1, &guard, 1)->place = reader->block - 1;
-    } else if (result < end && result->kind != OPERAND_ADDRESS) {
-        if (!operation_is_computed(operation) || !read_computation(reader, statement, result, operation))
-            write_anything(reader, result, operand_next(result));
+static void add_part(Reader *reader, Part part, Input input, unsigned bits) {
+    add_value(reader, operation_plain(OPERATION_MOVE, bits), bits, &input)->part = part;
+}
+
+static void read_control(Reader *reader, const Statement *statement, OpcodeRole role) {
+    bool is_thorough = reader->graph->premises.follows_arguments;
+    if (is_thorough && role == ROLE_INDEXED_BRANCH && statement_operand(statement, 0))
+        add_part(reader, PART_INDEX,
+                 read_source(reader, statement_operand(statement, 0), operation_plain(OPERATION_NOT, 32), 0),
+                 32);
+    if (is_thorough && statement->guarded)
+        add_part(reader, PART_GUARD, read_guard(reader, statement), 1);
+    if (role == ROLE_BRANCH && statement->guarded) {
+        Input guard = read_guard(reader, statement);
+        Operation branch = {OPERATION_BRANCH, .source_count = 1, .bits = 1};
+        add_value(reader, branch, 1, &guard)->place = reader->names.block - 1;
     }
 }
 
-static void read_statement(Reader *reader, Statement *statement) {
-    scope_step(reader->analyser->walker, statement);
+static void read_instruction(Reader *reader, Analyser *analyser, const Statement *statement) {
+    read_control(reader, statement, statement_role(analyser->module, statement));
+    Operation operation = analyser_operation(analyser, statement);
+    if (operation_is_computed(operation) &&
+        (reader->graph->premises.follows_arguments || !operation_serves_arguments(operation)) &&
+        read_computation(reader, &(Computation){statement, .operation = operation}))
+        return;
+    const Operand *end = statement->operands + statement->node_count;
+    const Operand *operand = statement_operand(statement, 0);
+    for (uint32_t index = 0; operand && operand < end; operand = operand_next(operand), index++)
+        if (index >= MAX_OPERANDS_ASKED ||
+            statement_access(analyser->module, statement, index) & ACCESS_WRITE)
+            write_anything(reader, operand, operand_next(operand));
+}
+
+static void read_statement(Reader *reader, Analyser *analyser, Statement *statement) {
+    scope_step(analyser->walker, statement);
     if ((statement->kind != STATEMENT_INSTRUCTION && statement->kind != STATEMENT_UNKNOWN) ||
         !statement->node_count)
         return;
     if (statement->kind == STATEMENT_UNKNOWN)
         write_anything(reader, statement->operands, statement->operands + statement->node_count);
     else
-        read_instruction(reader, statement);
-    if (reader->premises.finds_homes)
+        read_instruction(reader, analyser, statement);
+    if (reader->graph->premises.finds_homes)
         for_each_node (node, statement)
-            lanes_named(reader, node);
+            lanes_named(&reader->names, node);
 }
 
-void values_read(ValueGraph *graph, Analyser *analyser, Function *function, Premises premises) {
+void values_read(ValueGraph *graph, Analyser *analyser, Function *function) {
     Arena *arena = analyser->function_arena;
-    Reader reader = {graph, arena, analyser, analyser->module, &function->body, .premises = premises};
+    Reader reader = {graph, .names = {arena, analyser->module, function, analyser->walker, &graph->registers,
+                                      .follows_floats = graph->premises.follows_arguments}};
     graph->block_values = ARENA_ARRAY(arena, Run, graph->flow.block_count);
     VECTOR_RESERVE(arena, &graph->values, 2 * (size_t)function->body.count);
     VECTOR_PUSH(arena, &graph->registers, (Register){0});
-    add_given(&reader, range_full(64), 64, 0);
+    add_given(&reader, range_full(64), 64);
     scope_enter(analyser->walker, function);
     for (uint32_t index = 0; index < graph->flow.block_count; index++) {
         const Block *block = &graph->flow.blocks[index];
-        reader.block = index + 1;
+        reader.names.block = index + 1;
         graph->block_values[index].first = (ValueId)graph->values.count;
         for (reader.statement = block->first; reader.statement < block->end; reader.statement++)
-            read_statement(&reader, &function->body.items[reader.statement]);
+            read_statement(&reader, analyser, &function->body.items[reader.statement]);
         graph->block_values[index].end = (ValueId)graph->values.count;
     }
 }

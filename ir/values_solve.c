@@ -1,6 +1,6 @@
 /* Sparse conditional propagation (Wegman and Zadeck), of ranges. A range starts empty and only grows,
- * and a merge hears only from edges that can be taken. Then the reach of the launch size is traced. */
-#include "ir/values.h"
+ * and a merge hears only from edges that can be taken. Then the reach of the facts is traced. */
+#include "ir/values_solve.h"
 
 /* After growing this often a range becomes full, so each value is visited a bounded number of times.
  * A loop's counter gives up first, which leaves what masks it the time to settle. */
@@ -60,43 +60,49 @@ static void add_use(Solver *solver, ValueId source, Value *user, const Edge *edg
     solver->uses[source] = use;
 }
 
-static bool grow(Value *value, Range range) {
+static bool grow(Value *value, Knowledge news) {
     if (value->is_set) {
-        range = range_union(range, value->range);
-        if (range_equals(range, value->range))
+        news.range = range_union(news.range, value->range);
+        if (!origin_equals(news.origin, value->origin))
+            news.origin = (Origin){0};
+        bool is_wider = !range_equals(news.range, value->range);
+        if (!is_wider && news.origin.kind == value->origin.kind)
             return false;
-        if (++value->growths > (value->operation.kind == OPERATION_MERGE ? MAX_MERGE_GROWTHS : MAX_GROWTHS))
-            range = range_full(value->bits);
+        if (is_wider &&
+            ++value->growths > (value->operation.kind == OPERATION_MERGE ? MAX_MERGE_GROWTHS : MAX_GROWTHS))
+            news.range = range_full(value->bits);
     }
-    value->range = range;
+    value->range = news.range;
+    value->origin = news.origin;
     value->is_set = true;
     return true;
 }
 
 static void merge_in(Solver *solver, Value *merge, const Value *source) {
-    if (source->is_set && grow(merge, range_truncate(source->range, merge->bits)))
+    if (source->is_set &&
+        grow(merge, (Knowledge){range_truncate(source->range, merge->bits), source->origin}))
         enqueue(solver, merge);
 }
 
-static unsigned source_count(const Value *value) {
-    if (operation_is_computed(value->operation))
-        return operation_source_count(value->operation);
-    return value->operation.kind == OPERATION_BRANCH;
-}
-
 static bool evaluate(const ValueGraph *graph, Value *value) {
-    Range sources[MAX_SOURCES] = {0};
-    for (unsigned i = 0, count = source_count(value); i < count; i++) {
+    Operation operation = value->operation;
+    Range ranges[MAX_SOURCES] = {0};
+    Origin origins[MAX_SOURCES] = {0};
+    bool has_origin = false;
+    for (unsigned i = 0; i < operation.source_count; i++) {
         const Value *source = value_source(graph, value, i);
         if (!source->is_set)
             return false;
-        sources[i] = source->range;
+        ranges[i] = range_truncate(source->range, operation_source_bits(operation, i));
+        origins[i] = source->origin;
+        has_origin |= source->origin.kind != ORIGIN_NONE;
     }
-    if (value->operation.kind == OPERATION_BRANCH)
-        return grow(value, range_truncate(sources[0], 1));
-    for (unsigned i = 0; i < MAX_SOURCES; i++)
-        sources[i] = range_truncate(sources[i], operation_source_bits(value->operation, i));
-    return grow(value, range_compute(value->operation, sources, value->bits));
+    Knowledge news = {.range = operation.kind == OPERATION_BRANCH
+                                   ? ranges[0]
+                                   : range_compute(operation, ranges, value->bits)};
+    if (has_origin)
+        origin_compute(operation, ranges, origins, value->bits, graph->premises.facts, &news);
+    return grow(value, news);
 }
 
 static void open_edges(Solver *solver, const Block *block) {
@@ -138,7 +144,7 @@ static void tell_users(Solver *solver, const Value *value) {
 static void start(Solver *solver) {
     ValueGraph *graph = solver->graph;
     for_each_item (value, &graph->values) {
-        unsigned count = source_count(value);
+        unsigned count = value->operation.source_count;
         for (unsigned i = 0; i < count; i++)
             add_use(solver, value->sources[i], value, NULL);
         if (count && evaluate(graph, value) && uses_of(solver, value))
@@ -213,6 +219,11 @@ static void trace_reach(Solver *solver) {
     }
 }
 
+static void reach_all(const ValueGraph *graph) {
+    for_each_item (value, &graph->values)
+        value->reach = REACH_BOUNDED | (value_is_constant(value) ? REACH_FOLDED : 0);
+}
+
 void values_solve(ValueGraph *graph, Arena *arena) {
     Solver solver = {
         graph,
@@ -229,5 +240,8 @@ void values_solve(ValueGraph *graph, Arena *arena) {
         else
             tell_users(&solver, dequeue(&solver));
     }
-    trace_reach(&solver);
+    if (graph->premises.reaches_all)
+        reach_all(graph);
+    else
+        trace_reach(&solver);
 }

@@ -30,7 +30,7 @@ typedef struct {
 } Bypass;
 
 bool divides_by_constant(const ValueGraph *graph, const Value *value) {
-    if (!value->is_instruction || !value->is_set || !operation_divides(value->operation))
+    if (value->part != PART_RESULT || !value->is_set || !operation_divides(value->operation))
         return false;
     const Value *dividend = value_source(graph, value, 0), *divisor = value_source(graph, value, 1);
     return value_is_constant(divisor) && (dividend->reach || divisor->reach);
@@ -123,8 +123,11 @@ static int count_computations(const Bypass *bypass, const Block *block) {
                  statement_role(bypass->analyser->module, statement) != ROLE_BRANCH;
     }
     Run values = bypass->graph->block_values[block->index];
-    for (ValueId id = values.first; id < values.end; id++)
-        followed += bypass->graph->values.items[id].is_instruction;
+    for (ValueId id = values.first; id < values.end; id++) {
+        const Value *value = &bypass->graph->values.items[id];
+        bool may_fault = value->operation.kind == OPERATION_LOAD && value->origin.kind != ORIGIN_BYTES;
+        followed += value->part == PART_RESULT && !may_fault;
+    }
     return count == followed ? count : -1;
 }
 

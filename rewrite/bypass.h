@@ -4,7 +4,7 @@
 
 #include "ir/values.h"
 
-/* Whether the launch size makes this value a div or rem by a constant, which simplify replaces. */
+/* Whether the facts make this value a div or rem by a constant, which simplify replaces. */
 bool divides_by_constant(const ValueGraph *graph, const Value *value);
 
 /* If the branch is a bypass of such a division, and its 64-bit side is proven to give all that the other

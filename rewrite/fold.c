@@ -1,12 +1,13 @@
 /* A kernel with .reqntid launches with that block size or not at all, so a read of %ntid in it, or
  * in a function that only such kernels reach, is a constant. Likewise for clusters. */
-#include "ir/operation.h"
+#include "rewrite/fold.h"
+
 #include "rewrite/fold_remarks.h"
-#include "rewrite/temporaries.h"
+#include "tree/access.h"
 #include "tree/constant.h"
 #include "tree/edit.h"
 
-enum { COMPONENTS = 4, COMPONENT_W = 3, MAX_VECTOR_ELEMENTS = 256 };
+enum { COMPONENTS = 4, MAX_VECTOR_ELEMENTS = 256 };
 
 typedef struct {
     Extent extent; /* of its first component */
@@ -23,46 +24,73 @@ static const Foldable foldables[SPECIAL_OTHER] = {
     [SPECIAL_CLUSTER_NCTARANK] = {.extent = EXTENT_CLUSTER_BLOCKS},
 };
 
-typedef struct {
+struct Folder {
     Rewrite *rewrite;
     Module *module;
     LaunchSizes sizes;
-    Temporaries temporaries;
+    VECTOR(struct KnownRead) buffer;
     /* The function in hand. */
     const Symbol *symbol;
-    KnownFunction known;
-} Folder;
+    Facts facts;
+    Temporaries *temporaries;
+};
 
 static Statement *statement_of(const Folder *folder, const SpecialRead *read) {
-    return &folder->known.function->body.items[read->statement];
+    return &folder->symbol->definition->body.items[read->statement];
 }
 
 static Operand *operand_of(const Folder *folder, const SpecialRead *read) {
     return &statement_of(folder, read)->operands[read->node];
 }
 
+static NameId name_of(const Folder *folder, const SpecialRead *read) {
+    return name_facts(folder->module, operand_of(folder, read)->value)->base;
+}
+
+static bool is_wanted(const Folder *folder, const SpecialRead *read) {
+    return read->special != SPECIAL_OTHER &&
+           (foldables[read->special].extent == EXTENT_BLOCK || folder->rewrite->options->fold_clusters);
+}
+
+static void add_facts(Folder *folder, const SpecialRead *read) {
+    const Foldable *foldable = &foldables[read->special];
+    for (int component = 0; component < (foldable->is_vector ? COMPONENTS : 1); component++) {
+        if (read->component != COMPONENT_NONE && read->component != component)
+            continue;
+        LaunchSize size = launch_size(&folder->sizes, folder->symbol, foldable->extent + component);
+        Range range = foldable->is_index ? (Range){0, size.size - (size.size > 0)} : range_of(size.size);
+        SpecialFact fact = {name_of(folder, read), foldable->is_vector ? component : COMPONENT_NONE, range};
+        if (size.verdict == SIZE_KNOWN)
+            facts_set_special(folder->rewrite->scratch, &folder->facts, fact);
+    }
+}
+
+const Facts *folder_enter(Folder *folder, const Symbol *symbol) {
+    folder->symbol = symbol;
+    folder->facts.specials.count = 0;
+    for_each_item (read, &symbol->references.special_reads)
+        if (is_wanted(folder, read))
+            add_facts(folder, read);
+    return &folder->facts;
+}
+
 static bool component_value(Folder *folder, const SpecialRead *read, int component, uint32_t *value) {
     const Foldable *foldable = &foldables[read->special];
-    Extent extent = foldable->extent + component;
-    LaunchSize size = launch_size(&folder->sizes, folder->symbol, extent);
-    if (size.verdict != SIZE_KNOWN) {
-        if (!foldable->is_index)
-            remark_unknown_size(folder->rewrite, &folder->sizes, folder->symbol, operand_of(folder, read),
-                                extent);
-        return false;
-    }
-    if (read->special == SPECIAL_TID && component != COMPONENT_W)
-        folder->known.block[component] = (uint16_t)size.size;
-    *value = foldable->is_index ? 0 : size.size;
-    return !foldable->is_index || size.size <= 1;
+    const Range *range = facts_of_special(&folder->facts, name_of(folder, read),
+                                          foldable->is_vector ? component : COMPONENT_NONE);
+    if (!range && !foldable->is_index)
+        remark_unknown_size(folder->rewrite, &folder->sizes, folder->symbol, operand_of(folder, read),
+                            foldable->extent + component);
+    *value = range ? (uint32_t)range->low : 0;
+    return range && range_is_constant(*range);
 }
 
 /* Gives one value, or four for a whole vector. 0 if it is not known. */
 static unsigned read_values(Folder *folder, const SpecialRead *read, uint32_t values[COMPONENTS]) {
-    if (read->special == SPECIAL_OTHER || statement_of(folder, read)->kind != STATEMENT_INSTRUCTION)
+    if (read->special == SPECIAL_OTHER)
         return 0;
     const Foldable *foldable = &foldables[read->special];
-    if (foldable->extent != EXTENT_BLOCK && !folder->rewrite->options->fold_clusters) {
+    if (!is_wanted(folder, read)) {
         const Operand *operand = operand_of(folder, read);
         if (!foldable->is_index)
             remark(folder->rewrite, operand->span, "%.*s was not folded: cluster sizes need --fold-clusters",
@@ -74,16 +102,15 @@ static unsigned read_values(Folder *folder, const SpecialRead *read, uint32_t va
                component_value(folder, read, read->component, values);
 
     int count = foldable->is_vector ? COMPONENTS : 1;
-    bool known = true;
-    for (int component = 0; component < count && (known || foldable->is_index); component++)
-        known &= component_value(folder, read, component, &values[component]);
-    return known ? (unsigned)count : 0;
+    for (int component = 0; component < count; component++)
+        if (!component_value(folder, read, component, &values[component]))
+            return 0;
+    return (unsigned)count;
 }
 
 static void replace(Folder *folder, const SpecialRead *read, const Operand *replacement) {
-    edit_replace_operand(folder->module, &folder->known.function->body, statement_of(folder, read),
+    edit_replace_operand(folder->module, &folder->symbol->definition->body, statement_of(folder, read),
                          operand_of(folder, read), replacement);
-    folder->known.folded = true;
     folder->rewrite->counts.reads_folded++;
 }
 
@@ -107,22 +134,27 @@ static void replace_with_register(Folder *folder, const SpecialRead *read, uint3
     const Operand *operand = operand_of(folder, read);
     remark(folder->rewrite, operand->span, "folded %.*s to %u, by way of a register",
            TEXT_ARG(operand_text(module, operand)), value);
-    Operand move[] = {temporary_new(&folder->temporaries, 32), make_unsigned(module, value)};
-    edit_insert_before(module, &folder->known.function->body, read->statement,
+    Operand move[] = {temporary_new(folder->temporaries, 32), make_unsigned(module, value)};
+    edit_insert_before(module, &folder->symbol->definition->body, read->statement,
                        make_statement(module, STATEMENT_INSTRUCTION, module_name(module, "mov.b32"), move,
                                       COUNT_OF(move), statement_of(folder, read)->span));
     replace(folder, read, &move[0]);
 }
 
-/* The { } that holds the operand, unless that is in a first operand which may be written. */
-static const Operand *enclosing_vector(const Statement *statement, const Operand *operand) {
-    const Operand *first = statement_operand(statement, 0);
-    if (!first)
-        return NULL;
-    const Operand *start = first->kind == OPERAND_ADDRESS ? first : operand_next(first), *parent = operand;
-    while (parent > start && operand_is_leaf(parent) && operand - parent < MAX_VECTOR_ELEMENTS)
+/* The { } that holds the operand, unless that may be written. */
+static const Operand *enclosing_vector(const Module *module, const Statement *statement,
+                                       const Operand *operand) {
+    const Operand *parent = operand;
+    while (parent > statement->operands && operand_is_leaf(parent) && operand - parent < MAX_VECTOR_ELEMENTS)
         parent--;
-    return parent->kind == OPERAND_VECTOR && operand < operand_next(parent) ? parent : NULL;
+    if (parent->kind != OPERAND_VECTOR || operand >= operand_next(parent))
+        return NULL;
+    for (uint32_t index = 0; index < MAX_OPERANDS_ASKED; index++) {
+        const Operand *whole = statement_operand(statement, index);
+        if (!whole || operand < operand_next(whole))
+            return statement_access(module, statement, index) & ACCESS_WRITE ? NULL : parent;
+    }
+    return NULL;
 }
 
 static bool is_move_or_conversion(Text opcode, Operation operation, unsigned lanes) {
@@ -132,7 +164,7 @@ static bool is_move_or_conversion(Text opcode, Operation operation, unsigned lan
            operation.lanes == lanes && operation.bits > 1 && operation.bits <= 32;
 }
 
-typedef struct {
+typedef struct KnownRead {
     const SpecialRead *read;
     uint32_t values[COMPONENTS];
     unsigned count;
@@ -156,7 +188,9 @@ static bool vector_takes_literals(Operation operation, const Operand *vector, Kn
 static void fold_statement(Folder *folder, KnownReads reads) {
     const Statement *statement = statement_of(folder, reads.items[0].read);
     Text opcode = name_text(folder->module, statement->name);
-    Operation operation = operation_decode(opcode);
+    Operation operation = operation_of(statement_instruction(folder->module, statement));
+    if (operation_serves_arguments(operation))
+        operation.kind = OPERATION_OPAQUE;
     const Operand *source = statement_operand(statement, 1), *vector = NULL;
     bool literals =
         source && source->kind == OPERAND_VECTOR && vector_takes_literals(operation, source, reads);
@@ -167,12 +201,12 @@ static void fold_statement(Folder *folder, KnownReads reads) {
     for_each_item (known, &reads) {
         const Operand *operand = operand_of(folder, known->read);
         if (!vector || operand >= operand_next(vector))
-            vector = enclosing_vector(statement, operand);
+            vector = enclosing_vector(folder->module, statement, operand);
         if (is_last && operand == source && is_move_or_conversion(opcode, operation, known->count)) {
             replace_with_values(folder, known->read, known->values, known->count);
             return; /* the operands may have moved, and there is no other */
         }
-        if (!vector || known->count != 1 || operation.kind == OPERATION_UNKNOWN)
+        if (!vector || known->count != 1)
             remark(folder->rewrite, operand->span,
                    "%.*s was not folded: a constant is not known to be allowed in its place",
                    TEXT_ARG(operand_text(folder->module, operand)));
@@ -183,12 +217,14 @@ static void fold_statement(Folder *folder, KnownReads reads) {
     }
 }
 
-static void fold_function(Folder *folder, const Symbol *symbol, KnownRead *buffer) {
-    folder->symbol = symbol;
-    folder->known = (KnownFunction){.function = symbol->definition};
-    const SpecialRead *end = symbol->references.special_reads.items + symbol->references.special_reads.count;
-    KnownReads reads = {buffer, 0};
-    for_each_item (read, &symbol->references.special_reads) {
+bool fold_reads(Folder *folder, Temporaries *temporaries) {
+    const References *references = &folder->symbol->references;
+    const SpecialRead *end = references->special_reads.items + references->special_reads.count;
+    size_t before = folder->rewrite->counts.reads_folded;
+    folder->temporaries = temporaries;
+    VECTOR_RESERVE(folder->rewrite->scratch, &folder->buffer, references->special_reads.count);
+    KnownReads reads = {folder->buffer.items, 0};
+    for_each_item (read, &references->special_reads) {
         KnownRead known = {.read = read};
         known.count = read_values(folder, read, known.values);
         if (known.count)
@@ -198,8 +234,7 @@ static void fold_function(Folder *folder, const Symbol *symbol, KnownRead *buffe
             reads.count = 0;
         }
     }
-    if (folder->known.folded)
-        temporaries_finish(&folder->temporaries, symbol->definition);
+    return folder->rewrite->counts.reads_folded != before;
 }
 
 static bool states_a_size(const Module *module) {
@@ -210,24 +245,27 @@ static bool states_a_size(const Module *module) {
     return false;
 }
 
-bool pass_fold(Rewrite *rewrite) {
+Folder *folder_new(Rewrite *rewrite) {
     Module *module = rewrite->module;
-    rewrite->known = ARENA_NEW(module->arena, struct KnownSizes);
     if (!states_a_size(module) && !diagnostics_want(rewrite->diagnostics, DIAGNOSTIC_REMARK))
+        return NULL;
+    Folder folder = {
+        rewrite, module,
+        .sizes = {rewrite->scratch, module, rewrite_symbols(rewrite), .options = rewrite->options}};
+    return arena_copy(rewrite->scratch, &folder, sizeof folder);
+}
+
+bool pass_fold(Rewrite *rewrite) {
+    Folder *folder = folder_new(rewrite);
+    if (!folder)
         return false;
-    const Symbols *symbols = rewrite_symbols(rewrite);
-    Folder folder = {rewrite, module,
-                     .sizes = {rewrite->scratch, module, symbols, .options = rewrite->options},
-                     .temporaries = {.module = module}};
-    VECTOR(KnownRead) buffer = {0};
-    for_each_item (symbol, &symbols->all) {
+    Temporaries temporaries = {.module = rewrite->module};
+    for_each_item (symbol, &rewrite_symbols(rewrite)->all) {
         if (!(*symbol)->references.special_reads.count)
             continue;
-        VECTOR_RESERVE(rewrite->scratch, &buffer, (*symbol)->references.special_reads.count);
-        fold_function(&folder, *symbol, buffer.items);
-        const KnownFunction *known = &folder.known;
-        if (known->folded || known->block[0] || known->block[1] || known->block[2])
-            VECTOR_PUSH(module->arena, &rewrite->known->functions, *known);
+        folder_enter(folder, *symbol);
+        if (fold_reads(folder, &temporaries))
+            temporaries_finish(&temporaries, (*symbol)->definition);
     }
     return rewrite->counts.reads_folded;
 }

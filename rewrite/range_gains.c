@@ -32,59 +32,108 @@ Gain range_gain(Operation operation, Range a, Range b) {
     }
 }
 
-enum { MAX_COPIES = 8 };
-
-/* The latest registers that were given a component of %tid, by spelling alone. */
+/* All zeros if nothing is known. */
 typedef struct {
-    struct {
-        Text name;
-        Range range;
-    } items[MAX_COPIES];
-    size_t count, next;
-} Copies;
+    Range range;
+    bool is_set, is_reached;
+} Estimate;
 
-static void note_copy(const Module *module, Copies *copies, const Statement *move, const uint16_t block[3]) {
-    const Operand *source = &move->operands[move->node_count - 1], *result = source - 1;
-    if (source->kind != OPERAND_NAME || name_facts(module, source->value)->special != SPECIAL_TID)
-        return;
-    int component = name_component(module, source->value);
-    if (component < 0 || component >= 3 || !block[component] || !operand_is_identifier(result))
-        return;
-    size_t slot = copies->next++ % MAX_COPIES;
-    copies->items[slot].name = operand_text(module, result);
-    copies->items[slot].range = (Range){0, block[component] - 1U};
-    copies->count += copies->count < MAX_COPIES;
+typedef struct {
+    Analyser *analyser;
+    const Facts *facts;
+    VECTOR(Estimate) estimates; /* by Binding.index */
+} Survey;
+
+static Estimate *estimate_at(Survey *survey, uint32_t index) {
+    while (survey->estimates.count <= index)
+        VECTOR_PUSH(survey->analyser->function_arena, &survey->estimates, (Estimate){0});
+    return &survey->estimates.items[index];
 }
 
-static bool gains_from_copy(const Module *module, const Copies *copies, const Statement *statement,
-                            Operation operation) {
-    const Operand *second = &statement->operands[statement->node_count - 1], *first = second - 1;
+static Estimate estimate_of(Survey *survey, const Operand *operand) {
+    const Module *module = survey->analyser->module;
     uint64_t literal;
-    if (second->kind != OPERAND_INTEGER || !operand_is_identifier(first))
-        return false;
-    for_each_item (copy, copies)
-        if (text_equals(copy->name, operand_text(module, first)) && operand_integer(module, second, &literal))
-            return range_gain(operation, copy->range, range_of(literal & all_ones(operation.bits))) !=
-                   GAIN_NONE;
+    if (!operand_is_identifier(operand))
+        return operand_integer(module, operand, &literal) ? (Estimate){range_of(literal), .is_set = true}
+                                                          : (Estimate){0};
+    if (operand->kind == OPERAND_REGISTER || !name_facts(module, operand->value)->special)
+        return *estimate_at(survey, scope_find(survey->analyser->walker, operand).index);
+    int component = name_component(module, operand->value);
+    const Range *range = facts_of_special(survey->facts, name_facts(module, operand->value)->base, component);
+    if (!range && component == COMPONENT_NONE)
+        range = facts_of_special(survey->facts, name_facts(module, operand->value)->base, 0);
+    return range ? (Estimate){*range, true, true} : (Estimate){0};
+}
+
+static bool names_a_reached_value(Survey *survey, const Statement *statement) {
+    for_each_node (node, statement)
+        if (operand_is_identifier(node) && estimate_of(survey, node).is_reached)
+            return true;
     return false;
 }
 
-bool ranges_may_pay(Analyser *analyser, const Function *function, const uint16_t block[3]) {
-    const uint32_t candidates =
-        1U << OPERATION_COMPARE | 1U << OPERATION_MINIMUM | 1U << OPERATION_MAXIMUM | 1U << OPERATION_AND;
-    _Static_assert(OPERATION_KIND_COUNT <= 32, "a kind is a bit of a word");
-    if (!block[0] && !block[1] && !block[2])
-        return false;
-    Copies copies = {0};
+/* Whether it has a result and sources with no lists among them, and its result is all of a register. */
+static bool is_plain(const Module *module, const Statement *statement, const Operand *result,
+                     Operation operation) {
+    return statement->operands + statement->node_count - result == 1 + operation.source_count &&
+           operation.lanes == 1 && operand_is_identifier(result) &&
+           (result->kind == OPERAND_REGISTER || name_component(module, result->value) == COMPONENT_NONE);
+}
+
+/* Whether it can give anything, once one of its sources can be anything. */
+static bool operation_is_linear(Operation operation) {
+    return operation.kind == OPERATION_ADD || operation.kind == OPERATION_SUBTRACT ||
+           operation.kind == OPERATION_MOVE || operation.kind == OPERATION_XOR;
+}
+
+static bool instruction_may_pay(Survey *survey, const Statement *statement, Operation operation) {
+    const Operand *result =
+        statement->operands + (statement->guarded ? operand_size(statement->operands) : 0);
+    if (!is_plain(survey->analyser->module, statement, result, operation))
+        return names_a_reached_value(survey, statement);
+    Range ranges[MAX_SOURCES] = {0};
+    bool is_reached = false;
+    for (unsigned i = 0; i < operation.source_count; i++) {
+        Estimate source = estimate_of(survey, result + 1 + i);
+        unsigned bits = operation_source_bits(operation, i);
+        if (!source.is_set && operation_is_linear(operation))
+            return false;
+        ranges[i] = source.is_set ? range_truncate(source.range, bits) : range_full(bits);
+        is_reached |= source.is_reached;
+    }
+    if (is_reached &&
+        (operation_divides(operation) ? range_is_constant(ranges[1])
+                                      : range_gain(operation, ranges[0], ranges[1]) != GAIN_NONE))
+        return true;
+    Range range = range_compute(operation, ranges, operation.result_bits);
+    bool is_set = !range_equals(range, range_full(operation.result_bits));
+    if (is_set)
+        *estimate_at(survey, scope_find(survey->analyser->walker, result).index) =
+            (Estimate){range, true, is_reached};
+    return false;
+}
+
+static bool has_a_constant(const Facts *facts) {
+    for_each_item (fact, &facts->specials)
+        if (range_is_constant(fact->range))
+            return true;
+    return false;
+}
+
+bool facts_may_pay(Analyser *analyser, Function *function, const Facts *facts) {
+    if (!facts->specials.count || has_a_constant(facts))
+        return facts->specials.count;
+    Survey survey = {analyser, .facts = facts};
+    arena_reset(analyser->function_arena);
+    scope_enter(analyser->walker, function);
     for_each_statement (statement, &function->body) {
-        if (statement->kind != STATEMENT_INSTRUCTION || statement->node_count < 2)
+        if (statement->kind != STATEMENT_INSTRUCTION) {
+            scope_step(analyser->walker, statement);
             continue;
+        }
         Operation operation = analyser_operation(analyser, statement);
-        if (operation.kind == OPERATION_MOVE && !statement->only_registers)
-            note_copy(analyser->module, &copies, statement, block);
-        else if (operation_divides(operation) ||
-                 (candidates >> operation.kind & 1 && operation.bits == 32 &&
-                  gains_from_copy(analyser->module, &copies, statement, operation)))
+        if (operation_is_computed(operation) && !operation_serves_arguments(operation) &&
+            instruction_may_pay(&survey, statement, operation))
             return true;
     }
     return false;

@@ -9,8 +9,9 @@ typedef enum { GAIN_NONE, GAIN_FIRST, GAIN_SECOND, GAIN_CONSTANT } Gain;
 
 Gain range_gain(Operation operation, Range a, Range b);
 
-/* Whether the function has an integer division, or seems to gain from an instruction that takes a read of
- * %tid and a literal. This is a glance, which spares most functions the analysis. */
-bool ranges_may_pay(Analyser *analyser, const Function *function, const uint16_t block[3]);
+/* Whether the facts may let anything in the function be simplified. It works out ranges in one pass along
+ * the text, as if each branch fell through, which costs far less than values_analyse. Those ranges are no
+ * wider than the true ones, unless a register's last write in the text cannot reach its read. */
+bool facts_may_pay(Analyser *analyser, Function *function, const Facts *facts);
 
 #endif

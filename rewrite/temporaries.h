@@ -6,7 +6,8 @@
 
 enum { TEMPORARY_WIDTHS = 3 };
 
-/* Set `module`, and leave the rest zero. One serves any number of functions, each of them once. */
+/* Set `module`, and `stem` if a name is known to be free.
+ * One serves any number of functions, each of them once. */
 typedef struct {
     Module *module;
     NameId stem;

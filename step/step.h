@@ -7,7 +7,7 @@
 #include "tree/symbols.h"
 
 typedef struct {
-    size_t directives_inserted, reads_folded, instructions_simplified;
+    size_t directives_inserted, reads_folded, versions_added;
 } RewriteCounts;
 
 typedef struct {
@@ -20,7 +20,6 @@ typedef struct {
     /* Left by the contract pass, in the module's arena. NULL if it did not run. */
     bool *left_uncapped;           /* for each Function, by index: a rule gave it .maxnreg none */
     struct AbiOrigin *abi_origins; /* for each Function, by index */
-    struct KnownSizes *known;      /* left by fold for simplify */
     Symbols *symbols;              /* use rewrite_symbols */
 } Rewrite;
 

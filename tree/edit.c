@@ -118,6 +118,21 @@ void edit_remove_statement(StatementList *list, Statement *statement) {
         (Statement){.name = statement->name, .kind = STATEMENT_REMOVED, .only_registers = true});
 }
 
+void edit_remove_run(StatementList *list, uint32_t first, uint32_t end) {
+    Statement *whole = NULL;
+    for (Statement *statement = list->items + first; statement < list->items + end; statement++) {
+        bool is_in_source = statement->change != CHANGE_INSERTED;
+        edit_remove_statement(list, statement);
+        statement->name = NO_NAME;
+        if (is_in_source && whole) {
+            whole->span.end = statement->span.end;
+            statement->change = CHANGE_INSERTED;
+        } else if (is_in_source) {
+            whole = statement;
+        }
+    }
+}
+
 void edit_insert_before(Module *module, StatementList *list, uint32_t index, Statement statement) {
     Insertion *insertion = ARENA_NEW(module->arena, Insertion);
     statement.change = CHANGE_INSERTED;

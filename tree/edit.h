@@ -30,6 +30,9 @@ void edit_replace_statement(StatementList *list, Statement *statement, Statement
 /* Leaves a STATEMENT_REMOVED, so that indexes hold. A line that becomes blank goes too. */
 void edit_remove_statement(StatementList *list, Statement *statement);
 
+/* Removes items[first] to items[end - 1], with the comments and blank lines between them. */
+void edit_remove_run(StatementList *list, uint32_t first, uint32_t end);
+
 /* Queues a statement to stand before items[index], or last if index is the count. Those queued
  * for one index keep their order. Indexes and pointers hold until edit_finish. */
 void edit_insert_before(Module *module, StatementList *list, uint32_t index, Statement statement);

@@ -36,7 +36,8 @@ const Command command_info = {
     .summary = "list kernels, functions, prototypes and the lowest header",
     .description = "Shows what a contract can name: demangled names, signatures and the index of\n"
                    "each prototype. Also linkage, launch bounds, contracts, whose address is taken,\n"
-                   "what reads or divides by %ntid, and the lowest header that would do.\n",
+                   "what reads or divides by %ntid, the parameters for which a version would pay,\n"
+                   "and the lowest header that would do.\n",
     .example = "ptxrw info kernels/ --json info.json\n",
     .run = run,
 };

@@ -32,6 +32,23 @@ static void add_header(json_t *entry, const Header *header) {
     json_object_set_new(entry, "directives", directives);
 }
 
+static json_t *describe_parameters(const ParameterUses *parameters) {
+    json_t *list = json_array();
+    for_each_item (parameter, parameters) {
+        json_t *uses = json_array();
+        for (unsigned use = USE_DIVISOR; use; use >>= 1)
+            if (parameter->uses & use)
+                json_array_append_new(uses, json_string(use_name(use)));
+        json_array_append_new(
+            list, json_pack("{sI so ss so}",                                                               //
+                            "index", (json_int_t)parameter->index,                                         //
+                            "offset", parameter->is_field ? json_integer(parameter->offset) : json_null(), //
+                            "type", directive_spelling(parameter->type) + 1,                               //
+                            "uses", uses));
+    }
+    return list;
+}
+
 static json_t *describe_function(Arena *scratch, const ListedFunction *function) {
     const char *name = function->header.name;
     json_t *entry = json_pack("{so so ss ss sb so sb sb sb}",                                      //
@@ -45,6 +62,7 @@ static json_t *describe_function(Arena *scratch, const ListedFunction *function)
                               "reads_ntid", function->block_size.reads,                            //
                               "divides_by_ntid", function->block_size.divides);
     add_header(entry, &function->header);
+    json_object_set_new(entry, "parameters", describe_parameters(&function->parameters));
     return entry;
 }
 

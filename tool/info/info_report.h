@@ -12,4 +12,10 @@ static inline const char *linkage_name(Directive linkage) {
     return linkage == DIRECTIVE_NONE ? "private" : directive_spelling(linkage) + 1;
 }
 
+static inline const char *use_name(unsigned use) {
+    if (use == USE_DIVISOR)
+        return "divisor";
+    return use == USE_LOOP ? "loop" : "branch";
+}
+
 #endif

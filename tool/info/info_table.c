@@ -11,6 +11,9 @@ static const Column prototype_columns[] = {{"line", true},       {"index", true}
                                            {"calls", true},      {"contract", false},
                                            {"signature", false}, {"prototype in", false}};
 
+static const Column parameter_columns[] = {
+    {".param", false}, {"type", false}, {"would pay as", false}, {"in kernel", false}};
+
 static void add_header(Table *table, const Header *header) {
     Arena *arena = table->arena;
     Buffer settings = {0};
@@ -38,6 +41,25 @@ static void add_function(Table *table, const ListedFunction *function) {
     if (!function->is_kernel)
         table_add(table, function->address_taken ? "taken" : "");
     add_header(table, &function->header);
+}
+
+static void add_parameters(Table *table, const ListedFunction *kernel) {
+    Arena *arena = table->arena;
+    for_each_item (parameter, &kernel->parameters) {
+        Buffer uses = {0};
+        for (unsigned use = USE_DIVISOR; use; use >>= 1)
+            if (parameter->uses & use)
+                buffer_format(arena, &uses, "%s%s", uses.count ? ", " : "", use_name(use));
+        table_add(table, parameter->is_field
+                             ? arena_format(arena, "%u+%u", parameter->index, parameter->offset)
+                             : arena_format(arena, "%u", parameter->index));
+        table_add(table, directive_spelling(parameter->type));
+        table_add(table, buffer_text(arena, &uses).data);
+        if (parameter == kernel->parameters.items)
+            table_add_name(table, kernel->header.name);
+        else
+            table_add(table, "\"");
+    }
 }
 
 static void add_prototype(Table *table, const ListedPrototype *prototype) {
@@ -75,11 +97,14 @@ void inventory_print(Arena *arena, Buffer *out, const Job *job, void *context) {
     Table kernels = TABLE_OF(arena, kernel_columns);
     Table functions = TABLE_OF(arena, function_columns);
     Table prototypes = TABLE_OF(arena, prototype_columns);
-    for_each_item (function, &inventory->functions)
+    Table parameters = TABLE_OF(arena, parameter_columns);
+    for_each_item (function, &inventory->functions) {
         add_function(function->is_kernel ? &kernels : &functions, function);
+        add_parameters(&parameters, function);
+    }
     for_each_item (prototype, &inventory->prototypes)
         add_prototype(&prototypes, prototype);
-    const Table *tables[] = {&kernels, &functions, &prototypes};
+    const Table *tables[] = {&kernels, &parameters, &functions, &prototypes};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         buffer_append(arena, out, text_of(tables[i]->cells.count ? "\n" : ""));
         table_print(tables[i], "  ", out);

@@ -4,11 +4,14 @@
 #include "check/gates/requirements.h"
 #include "tree/constant.h"
 
+#include <stdlib.h>
+
 typedef struct {
     Arena *arena;
     Module *module;
     Inventory *inventory;
     uint32_t *calls_through; /* by Function.index */
+    Analyser *analyser;
 } Taker;
 
 static const char *copy_name(const Taker *taker, NameId name) {
@@ -52,6 +55,15 @@ static void add_prototypes(const Taker *taker, const References *references, con
     }
 }
 
+static ParameterUses list_parameters(const Taker *taker, const Symbol *symbol) {
+    if (!symbol->is_kernel || !symbol->definition)
+        return (ParameterUses){0};
+    ParameterUses uses = parameter_uses(taker->arena, taker->analyser, symbol->definition);
+    if (uses.count)
+        qsort(uses.items, uses.count, sizeof *uses.items, parameter_use_compare_places);
+    return uses;
+}
+
 static void add_function(const Taker *taker, const Symbol *symbol, BlockSizeUse block_size) {
     const Function *function = symbol->definition ? symbol->definition : symbol->mentions.items[0];
     ListedFunction listed = {
@@ -62,6 +74,7 @@ static void add_function(const Taker *taker, const Symbol *symbol, BlockSizeUse 
         .linkage = symbol->linkage,
         .alias_of = symbol->alias_of ? copy_name(taker, symbol->alias_of->name) : NULL,
         .block_size = block_size,
+        .parameters = list_parameters(taker, symbol),
     };
     VECTOR_PUSH(taker->arena, &taker->inventory->functions, listed);
     add_prototypes(taker, &symbol->references, listed.header.name);
@@ -76,8 +89,9 @@ static ListedReason copy_reason(const Taker *taker, Reason reason) {
 
 Inventory *inventory_take(Arena *arena, Module *module) {
     Arena *scratch = module->arena;
+    Analyser analyser = analyser_new(scratch, module);
     Taker taker = {arena, module, ARENA_NEW(arena, Inventory),
-                   ARENA_ARRAY(scratch, uint32_t, module->functions.count + 1)};
+                   ARENA_ARRAY(scratch, uint32_t, module->functions.count + 1), &analyser};
     const Symbols *symbols = symbols_collect(scratch, module);
     Requirements requirements = module_requirements(scratch, module, symbols);
     *taker.inventory = (Inventory){.lowest_version = requirements.version,

@@ -3,6 +3,7 @@
 #define TOOL_INFO_INVENTORY_H
 
 #include "ir/block_size_use.h"
+#include "ir/parameter_uses.h"
 
 /* A directive after a parameter list: .reqntid 32, 8. */
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     Directive linkage;
     const char *alias_of; /* or NULL */
     BlockSizeUse block_size;
+    ParameterUses parameters; /* of a kernel: those that would pay, in the order of their places */
 } ListedFunction;
 
 typedef struct {

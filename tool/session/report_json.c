@@ -25,7 +25,7 @@ static size_t add_diagnostics(json_t *list, const Diagnostics *diagnostics) {
 }
 
 static json_t *describe_module(const Job *job) {
-    return json_pack("{so ss so so sI sI sI sI}",                                        //
+    return json_pack("{so ss so so sI sI sI sI sI}",                                     //
                      "name", json_text(job->unit->name),                                 //
                      "status", verdict_name(job_status(job)),                            //
                      "version", json_version(job->version),                              //
@@ -33,7 +33,8 @@ static json_t *describe_module(const Job *job) {
                      "errors", (json_int_t)job->diagnostics.errors,                      //
                      "warnings", (json_int_t)job->diagnostics.warnings,                  //
                      "directives_inserted", (json_int_t)job->counts.directives_inserted, //
-                     "reads_folded", (json_int_t)job->counts.reads_folded);
+                     "reads_folded", (json_int_t)job->counts.reads_folded,               //
+                     "versions_added", (json_int_t)job->counts.versions_added);
 }
 
 Text report_json(const Invocation *invocation, const Batch *batch, const ReportDetails *details) {

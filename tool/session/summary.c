@@ -19,6 +19,7 @@ static Totals totals_of(const Batch *batch) {
         totals.warnings += job->diagnostics.warnings;
         totals.counts.directives_inserted += job->counts.directives_inserted;
         totals.counts.reads_folded += job->counts.reads_folded;
+        totals.counts.versions_added += job->counts.versions_added;
     }
     return totals;
 }
@@ -38,6 +39,8 @@ void summary_show(const Batch *batch) {
     } else {
         append_count(arena, &line, totals.counts.directives_inserted, "directive", " inserted, ");
         append_count(arena, &line, totals.counts.reads_folded, "read", " folded, ");
+        if (totals.counts.versions_added)
+            append_count(arena, &line, totals.counts.versions_added, "version", " added, ");
     }
     if (totals.warnings)
         append_count(arena, &line, totals.warnings, "warning", ", ");

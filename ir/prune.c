@@ -1,0 +1,113 @@
+#include "ir/prune.h"
+
+#include "ir/control_flow.h"
+
+typedef struct {
+    Arena *arena;
+    const Module *module;
+    StatementList *body;
+    ControlFlow flow;
+    bool *is_reached; /* by block */
+    bool *is_dropped; /* by statement */
+} Pruner;
+
+static void find_reached(Pruner *pruner) {
+    const Block **waiting = ARENA_ARRAY(pruner->arena, const Block *, pruner->flow.block_count);
+    waiting[0] = pruner->flow.blocks;
+    pruner->is_reached[0] = true;
+    for (size_t count = 1; count;) {
+        const Block *block = waiting[--count];
+        for_each_edge_out (edge, block) {
+            if (!pruner->is_reached[edge->to->index])
+                waiting[count++] = edge->to;
+            pruner->is_reached[edge->to->index] = true;
+        }
+    }
+}
+
+/* A list's block is empty. */
+static bool is_list(const Block *block) {
+    return block->first == block->end;
+}
+
+static void drop_unreached(Pruner *pruner, const Block *block) {
+    if (is_list(block))
+        pruner->is_dropped[block->first] = true;
+    for (uint32_t i = block->first; i < block->end; i++) {
+        const Statement *statement = &pruner->body->items[i];
+        pruner->is_dropped[i] |=
+            statement->kind == STATEMENT_INSTRUCTION || statement_is(statement, DIRECTIVE_PRAGMA);
+    }
+}
+
+static void drop_jump_to_next(Pruner *pruner, const Block *block, const Block *next) {
+    if (statement_role(pruner->module, &pruner->body->items[block->end - 1]) != ROLE_BRANCH)
+        return;
+    for_each_edge_out (edge, block)
+        pruner->is_dropped[block->end - 1] |= !edge->falls_through && edge->to == next;
+}
+
+static void drop_idle_labels(Pruner *pruner) {
+    for (uint32_t i = 0; i < pruner->body->count; i++)
+        pruner->is_dropped[i] |= pruner->body->items[i].kind == STATEMENT_LABEL;
+    for_each_item (jump, &pruner->flow.jumps)
+        if (!pruner->is_dropped[jump->from])
+            pruner->is_dropped[jump->to - (pruner->body->items[jump->to].kind != STATEMENT_LABEL)] = false;
+}
+
+/* It speaks of the load that follows, and must not come to speak of another. */
+static bool is_stray_mask(const Pruner *pruner, const Statement *statement) {
+    if (!statement_is(statement, DIRECTIVE_PRAGMA) || !statement->node_count ||
+        !text_starts_with(operand_text(pruner->module, statement->operands), TEXT("\"used_bytes_mask")))
+        return false;
+    do
+        statement++;
+    while (statement_is(statement, DIRECTIVE_LOC));
+    return statement->kind != STATEMENT_INSTRUCTION ||
+           !text_starts_with(name_text(pruner->module, statement->name), TEXT("ld"));
+}
+
+static void compact(Pruner *pruner) {
+    Statement *items = pruner->body->items;
+    uint32_t kept = 0, last_of_worth = 0;
+    VECTOR(uint32_t) opens = {0};
+    for (uint32_t i = 0; i < pruner->body->count; i++) {
+        Statement statement = items[i];
+        if (pruner->is_dropped[i] || statement.kind == STATEMENT_REMOVED || is_stray_mask(pruner, items + i))
+            continue;
+        uint32_t open = statement.kind == STATEMENT_CLOSE && opens.count ? opens.items[--opens.count] : 0;
+        if (open > last_of_worth) {
+            kept = open;
+            continue;
+        }
+        if (statement.kind == STATEMENT_OPEN)
+            VECTOR_PUSH(pruner->arena, &opens, kept);
+        else if (statement.kind != STATEMENT_DECLARATION)
+            last_of_worth = kept;
+        items[kept++] = statement;
+    }
+    pruner->body->count = kept;
+}
+
+void body_prune(Analyser *analyser, Function *copy) {
+    Arena *arena = analyser->function_arena;
+    arena_reset(arena);
+    Pruner pruner = {arena, analyser->module, &copy->body,
+                     control_flow_build(arena, analyser->module, analyser->walker, copy),
+                     .is_dropped = ARENA_ARRAY(arena, bool, copy->body.count)};
+    pruner.is_reached = ARENA_ARRAY(arena, bool, pruner.flow.block_count);
+    find_reached(&pruner);
+    const Block *previous = NULL;
+    for (const Block *block = pruner.flow.blocks; block < pruner.flow.blocks + pruner.flow.block_count;
+         block++) {
+        if (!pruner.is_reached[block->index]) {
+            drop_unreached(&pruner, block);
+        } else if (!is_list(block)) {
+            if (previous)
+                drop_jump_to_next(&pruner, previous, block);
+            previous = block;
+        }
+    }
+    drop_idle_labels(&pruner);
+    compact(&pruner);
+}
