@@ -52,15 +52,13 @@ static void report_pair(Arena *arena, Diagnostics *diagnostics, DiagnosticKind k
 
 static bool has_one_sided_contract(Arena *arena, const Class *class) {
     NameTable contracts = {0};
-    VECTOR(unsigned) roles = {0};
+    unsigned *roles = ARENA_ARRAY(arena, unsigned, class->count + 1);
     for_each_item (side, class) {
         NameId id = names_intern(arena, &contracts, (Text){(const char *)&(*side)->abi, sizeof(Abi)});
-        if (id > roles.count)
-            VECTOR_PUSH(arena, &roles, 0);
-        roles.items[id - 1] |= 1U << (*side)->role;
+        roles[id] |= 1U << (*side)->role;
     }
-    for_each_item (seen, &roles)
-        if (*seen != (1U << ROLE_ADDRESS_TAKEN | 1U << ROLE_INDIRECT_CALL))
+    for (NameId id = 1; id <= names_count(&contracts); id++)
+        if (roles[id] != (1U << ROLE_ADDRESS_TAKEN | 1U << ROLE_INDIRECT_CALL))
             return true;
     return false;
 }
@@ -84,17 +82,15 @@ static bool check_class(Arena *arena, const Class *class, Diagnostics *diagnosti
 
 void agreement_check(Arena *arena, const CallSides *sides, Diagnostics *diagnostics) {
     NameTable names = {0};
-    VECTOR(Class) classes = {0};
+    Class *classes = ARENA_ARRAY(arena, Class, sides->count + 1);
     for_each_item (side, sides) {
         if (side->role == ROLE_PUBLIC)
             continue;
         NameId id = names_intern(arena, &names, text_of(marker_name(arena, side->signature)));
-        if (id > classes.count)
-            VECTOR_PUSH(arena, &classes, (Class){0});
-        VECTOR_PUSH(arena, &classes.items[id - 1], side);
+        VECTOR_PUSH(arena, &classes[id], side);
     }
-    for_each_item (class, &classes)
-        check_class(arena, class, diagnostics);
+    for (NameId id = 1; id <= names_count(&names); id++)
+        check_class(arena, &classes[id], diagnostics);
 }
 
 static void report_function(Arena *arena, Diagnostics *diagnostics, const CallSide *a, const CallSide *b) {
