@@ -12,6 +12,7 @@ HALF = ".func shade1 .abi_preserve 8\n.callprototype render1 .abi_preserve 8\n"
 WHOLE = ".func shade* .abi_preserve 8\n.callprototype render* .abi_preserve 8\n"
 ONLY_CUBINS = "-gencode=arch=compute_90,code=sm_90"
 ONLY_PTX = "-gencode=arch=compute_90,code=compute_90"
+BOTH = ("-Xnvlink=a.cubin,b.cubin", "empty.a")
 CALLEE = """
 .visible .func shade{n}({parameters}) {{ ret; }}
 .visible .global .u64 table{n} = shade{n};
@@ -40,6 +41,8 @@ class Link(Wrapped):
         super().setUp()
         self.nvcc = support.tool("nvcc")
         support.ptxas(13)
+        # Given cubins, nvcc would run the host compiler on each. But it wants some input.
+        self.write("empty.a", "!<arch>\n")
 
     def assemble(self, name, body, rules=None, options=""):
         """To NAME.cubin, by ptxas alone if there are no rules."""
@@ -50,14 +53,14 @@ class Link(Wrapped):
             self.write("rules", rules)
             self.stand_in(*arguments, options=f"-Werror -c rules {options}")
 
-    def link(self, *options, status=0, inputs=("a.cubin", "b.cubin")):
+    def link(self, *options, status=0, inputs=BOTH):
         (self.folder / "linked").unlink(missing_ok=True)
         result = self.wrap(*options, self.nvcc, "-arch=sm_90", "-dlink", "-cubin", *inputs, "-o", "linked", status=status)
         self.assertEqual((self.folder / "linked").exists(), status == 0)
         return result.stderr
 
     def plain_link(self, status):
-        return self.command(self.nvcc, "-arch=sm_90", "-dlink", "-cubin", "a.cubin", "b.cubin", status=status).stderr
+        return self.command(self.nvcc, "-arch=sm_90", "-dlink", "-cubin", *BOTH, status=status).stderr
 
     def test_sources_that_are_linked_in_the_same_command(self):
         sources = [support.FIXTURES / "wrap" / name for name in ("m1.cu", "m2.cu")]
@@ -112,7 +115,7 @@ class Link(Wrapped):
     def test_a_direct_call_is_explained(self):
         self.assemble("a", ".extern .func f();\n.visible .entry k() { call f; }\n", ".func * .abi_preserve 8\n")
         self.assemble("b", ".visible .func f() { ret; }\n")
-        self.assertIn("'f' in a.o has .abi_preserve 8, but in b.o it has no contract", self.link(status=1))
+        self.assertIn("'f' in a.cubin has .abi_preserve 8, but in b.cubin it has no contract", self.link(status=1))
 
     def test_a_side_in_a_library(self):
         self.write("b.ptx", HEADER + callee(2))
@@ -120,14 +123,14 @@ class Link(Wrapped):
         self.wrap("-c", "rules", self.nvcc, ONLY_CUBINS, "-dc", "b.ptx")
         self.command("ar", "rcs", "libb.a", "b.o")
         self.assemble("a", callee(1) + caller(1), HALF)
-        self.assertIn("'shade2' in ./libb.a(b.o)", self.link(inputs=("a.cubin", "-L.", "-lb"), status=1))
+        self.assertIn("'shade2' in ./libb.a(b.o)", self.link(inputs=("-Xnvlink=a.cubin", "empty.a", "-L.", "-lb"), status=1))
 
     def test_a_link_that_is_left_to_the_driver(self):
         for n, name in enumerate("ab", 1):
             self.write(f"{name}.ptx", HEADER + callee(n) + caller(n))
-        for rules, status in [(HALF, 1), (WHOLE, 0)]:
+        for rules, sources, status in [(HALF, ["a.ptx", "b.ptx"], 1), (WHOLE, ["b.ptx"], 0)]:
             self.write("rules", rules)
-            self.wrap("-c", "rules", self.nvcc, ONLY_PTX, "-dc", "a.ptx", "b.ptx")
+            self.wrap("-c", "rules", self.nvcc, ONLY_PTX, "-dc", *sources)
             said = self.wrap("-Werror", self.nvcc, ONLY_PTX, "-dlink", "-fatbin", "a.o", "b.o", status=status).stderr
             self.assertEqual("[abi-ambiguous]" in said, status == 1)
 
@@ -140,7 +143,7 @@ class Link(Wrapped):
     def test_what_clang_linked_is_checked(self):
         self.assemble("a", callee(1), WHOLE)
         self.assemble("b", caller(2))
-        self.command(self.nvcc, "-arch=sm_90", "-dlink", "a.cubin", "b.cubin", "-o", "linked.o")
+        self.command(self.nvcc, "-arch=sm_90", "-dlink", "-fatbin", *BOTH, "-o", "linked.o")
         self.script("tools/clang-linker-wrapper", "cp linked.o out")
         link = (support.recent_clang(), f"-B{self.folder}/tools", "--offload-link", "-nocudalib", "linked.o", "-o", "out")
         self.assertIn("[abi-mismatch]", self.wrap(*link, status=1).stderr)

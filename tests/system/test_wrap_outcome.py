@@ -45,9 +45,9 @@ class Reports(WithNvcc):
         self.assertEqual(self.reported(self.nvcc, "-cubin", "k.cu"), ({}, ["unchecked"]))
 
     def test_it_holds_what_was_said_and_done_then(self):
-        """The contract is gone by the time of the report, so the modules cannot go through again."""
-        self.write("rules", BLOCK_SIZE)
-        nvcc = self.script("my-nvcc", f'"{self.nvcc}" "$@" && [[ $1 == --dryrun ]] || rm rules')
+        """The contract changes once wrap has read it, so a second rewrite would tell another story."""
+        self.write("rules", ".entry absent .reqntid 96\n")
+        nvcc = self.script("my-nvcc", f'echo "{BLOCK_SIZE}" > rules; exec "{self.nvcc}" "$@"')
         source = PTX.with_suffix(".cu")
         said = self.wrap("-c", "rules", "--remarks", "--json", "report", nvcc, "-arch=sm_90", "-cubin", source).stderr
         report = json.loads(self.read("report"))

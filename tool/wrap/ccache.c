@@ -3,6 +3,7 @@
 #include "tool/wrap/ccache.h"
 
 #include "tool/batch/transaction.h"
+#include "tool/session/report.h"
 #include "tool/session/session.h"
 #include "tool/wrap/records.h"
 #include "tool/wrap/run.h"
@@ -99,7 +100,7 @@ void wrap_ccache(Wrap *wrap) {
         return;
     wrap_put_folder_on_path(wrap);
     /* A hit would leave no report. */
-    if (wrap->invocation->json || wrap->invocation->junit)
+    if (reports_wanted(wrap->invocation).count)
         wrap_set_variable(wrap, "CCACHE_RECACHE", "1");
     wrap_run(wrap, (ProcessRequest){.arguments = wrap->command});
     records_collect(wrap);

@@ -5,7 +5,11 @@
 
 #define MARKER_START "\n.weak .shared .b8 "
 
-enum { UNMARKED = 0 };
+/* What one module does with a signature. */
+typedef struct {
+    Abi abi;
+    bool is_mixed, by_rule;
+} Use;
 
 const char *marker_name(Arena *arena, const char *signature) {
     static const char *const spellings[] = {['('] = "_of_", [','] = "_", ['['] = "x", [']'] = "", [')'] = ""};
@@ -20,13 +24,14 @@ const char *marker_name(Arena *arena, const char *signature) {
     return buffer_text(arena, &name).data;
 }
 
+static unsigned marker_size(Abi abi) {
+    return 1 + (unsigned)(abi.counts[SETTING_ABI_PRESERVE] - ABI_ABSENT) * (MAX_ABI_PRESERVE_CONTROL + 2) +
+           (unsigned)(abi.counts[SETTING_ABI_PRESERVE_CONTROL] - ABI_ABSENT);
+}
+
 /* Contracts that the source itself gives may differ within a signature, as its author knows best. */
-static unsigned marker_size(const Party *party) {
-    const int32_t *counts = party->abi.counts;
-    if (!party->origin.by_rule && !abi_equals(party->abi, NO_ABI))
-        return UNMARKED;
-    return 1 + (unsigned)(counts[SETTING_ABI_PRESERVE] - ABI_ABSENT) * (MAX_ABI_PRESERVE_CONTROL + 2) +
-           (unsigned)(counts[SETTING_ABI_PRESERVE_CONTROL] - ABI_ABSENT);
+static bool is_marked(const Use *use) {
+    return !use->is_mixed && (use->by_rule || abi_equals(use->abi, NO_ABI));
 }
 
 static bool stays_an_error(const DiagnosticPolicy *policy, DiagnosticKind kind) {
@@ -41,21 +46,22 @@ static bool wants_markers(const RewriteOptions *options) {
 
 static Text markers_for(Arena *arena, const Summary *summary) {
     NameTable names = {0};
-    VECTOR(unsigned) sizes = {0};
+    Use *uses = ARENA_ARRAY(arena, Use, summary->parties.count + 1);
     for_each_item (party, &summary->parties) {
         if (!party->is_prototype && !party->address_taken)
             continue;
+        size_t known = names_count(&names);
         NameId id = names_intern(arena, &names, text_of(marker_name(arena, party->signature)));
-        if (id > sizes.count)
-            VECTOR_PUSH(arena, &sizes, marker_size(party));
-        else if (sizes.items[id - 1] != marker_size(party))
-            sizes.items[id - 1] = UNMARKED;
+        if (id > known)
+            uses[id].abi = party->abi;
+        uses[id].is_mixed |= !abi_equals(uses[id].abi, party->abi);
+        uses[id].by_rule |= party->origin.by_rule;
     }
     Buffer markers = {0};
-    for (NameId id = 1; id <= sizes.count; id++)
-        if (sizes.items[id - 1] != UNMARKED)
+    for (NameId id = 1; id <= names_count(&names); id++)
+        if (is_marked(&uses[id]))
             buffer_format(arena, &markers, MARKER_START "%s[%u];", names_text(&names, id).data,
-                          sizes.items[id - 1]);
+                          marker_size(uses[id].abi));
     return buffer_text(arena, &markers);
 }
 

@@ -116,7 +116,7 @@ static Batch finished_batch(Wrap *wrap) {
 
 void outcome_write_reports(Wrap *wrap) {
     Invocation *invocation = wrap->invocation;
-    if (!invocation->json && !invocation->junit)
+    if (!reports_wanted(invocation).count)
         return;
     if (!process_succeeded(&wrap->ended) && outcome_status(wrap) == STATUS_OK)
         outcome_add_failure(&invocation->diagnostics, DIAGNOSTIC_UNCHECKED, NOWHERE,
