@@ -16,7 +16,7 @@ fuzz:
 fuzz-run: $(FUZZ:%=$(BUILD)/fuzz_%)
 	tests/fuzz/run.py $(BUILD) $(FUZZ) --seconds $(FOR)
 
-$(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/properties.o $(LIBRARY_OBJECTS) $(call objects_of,tool/binary)
+$(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(BUILD)/tests/fuzz/properties.o $(LIBRARY_OBJECTS) $(call objects_of,tool/system tool/binary)
 	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
 
 $(BUILD)/fuzz_ptx: $(BUILD)/tests/fuzz/mutate_ptx.o

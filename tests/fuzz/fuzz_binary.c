@@ -1,10 +1,14 @@
-/* Any bytes as a fatbin, an ELF file, an archive or a dump: read, changed, written and read again. */
+/* Any bytes as a fatbin, an ELF file, an archive or a dump: read, changed, written and read again, twice
+ * over. */
 #include "tests/fuzz/properties.h"
-#include "tool/binary/cubin.h"
+#include "tool/binary/bytes.h"
 #include "tool/binary/entry.h"
+#include "tool/binary/read.h"
+#include "tool/binary/sources.h"
+#include "tool/binary/write.h"
 
 /* A small input may rightly claim more than libFuzzer lets a run allocate. */
-enum { MAX_UNPACKED = 1 << 24 };
+enum { MAX_UNPACKED = 1 << 24, ROUNDS = 2 };
 
 /* No data if it cannot be read. */
 static Text contents_of(Arena *arena, const Entry *entry) {
@@ -23,58 +27,149 @@ static Container *read_container(Arena *arena, Text bytes) {
     return container;
 }
 
+typedef VECTOR(Text) Texts;
+
+typedef struct {
+    Arena *arena;
+    Container *container;
+    uint64_t choices; /* from the input, so that a finding can be run again */
+    Texts expected;   /* what each entry of the result should hold */
+} Change;
+
+static unsigned choose(Change *change, unsigned count) {
+    change->choices = change->choices * 6364136223846793005U + 1442695040888963407U;
+    return (unsigned)(change->choices >> 33) % count;
+}
+
+/* Bytes that do not compress, and as many as a few pages hold. */
+static Text filler(Change *change) {
+    size_t length = 8 * (size_t)choose(change, 1200);
+    char *bytes = arena_alloc(change->arena, length);
+    for (size_t i = 0; i < length; i++)
+        bytes[i] = (char)(1 + choose(change, 255));
+    return (Text){bytes, length};
+}
+
+static void change_module(Change *change, Entry *entry, Text contents) {
+    Arena *arena = change->arena;
+    if (!choose(change, 3)) {
+        Text added = filler(change);
+        Cubin cubin = {.compatibility = TEXT("\2\2\1\0")};
+        VECTOR_PUSH(
+            arena, &entry->additions,
+            extent_of(entry_for_new_cubin(arena, entry, entry->target, entry->compression, added, &cubin)));
+        VECTOR_PUSH(arena, &change->expected, added);
+    }
+    contents = choose(change, 2) ? text_of(arena_format(arena, "%s\n// changed\n", contents.data)) : TEXT("");
+    Entry model = choose(change, 2) ? *entry : entry_without_debugging(arena, entry, entry->recorded);
+    entry_replace(entry, extent_of(entry_with_ptx(arena, &model, contents, PTX(9, 0), entry->target)));
+    VECTOR_PUSH(arena, &change->expected, contents);
+}
+
+static void change_cubin(Change *change, Entry *entry) {
+    if (choose(change, 3)) {
+        entry_remove(entry);
+        return;
+    }
+    Text bytes = filler(change);
+    Cubin cubin = {.compatibility = {"0123456789abcdefghij", choose(change, 20)}};
+    entry_replace(entry, extent_of(entry_with_cubin(change->arena, entry, bytes, &cubin)));
+    VECTOR_PUSH(change->arena, &change->expected, bytes);
+}
+
 static void inspect(Arena *arena, const Container *container, const Entry *entry, Text contents) {
     require(*entry_name(arena, container, entry), "an entry has a name");
     Cubin cubin;
-    if (entry->kind == ENTRY_CUBIN && contents.data && !cubin_inspect(arena, contents, &cubin)) {
-        NameTable names = {0};
-        names_intern(arena, &names, TEXT("k"));
-        cubin_shared_name(&cubin, &names);
+    if (entry->kind != ENTRY_CUBIN || !contents.data || cubin_inspect(arena, contents, &cubin))
+        return;
+    NameTable names = {0};
+    names_intern(arena, &names, TEXT("k"));
+    cubin_shared_name(&cubin, &names);
+    cubin_sources(container, entry, &cubin);
+    cubin_is_whole(arena, contents);
+    require(cubin_code_equals(&cubin, &cubin), "a cubin has its own code");
+}
+
+static void change_entries(Change *change) {
+    for_each_item (entry, &change->container->entries) {
+        Text contents = contents_of(change->arena, entry);
+        inspect(change->arena, change->container, entry, contents);
+        if (entry->header.length && contents.data && entry->kind == ENTRY_PTX)
+            change_module(change, entry, contents);
+        else if (entry->header.length && contents.data && entry->kind == ENTRY_CUBIN)
+            change_cubin(change, entry);
+        else
+            VECTOR_PUSH(change->arena, &change->expected, contents);
     }
 }
 
-typedef VECTOR(Text) Texts;
+/* As a loader would find them, by the program headers alone. No data if they are not loaded. */
+static Text loaded_at(Text file, uint64_t address, uint64_t length) {
+    Elf64_Ehdr header = {0};
+    Elf64_Phdr segment;
+    Text found = {0};
+    bytes_load(file, 0, &header, sizeof header);
+    for (size_t i = 0; i < header.e_phnum &&
+                       bytes_load(file, header.e_phoff + i * sizeof segment, &segment, sizeof segment);
+         i++)
+        if (segment.p_type == PT_LOAD && address >= segment.p_vaddr &&
+            bytes_hold((Text){"", segment.p_filesz}, address - segment.p_vaddr, length))
+            bytes_part(file, segment.p_offset + (address - segment.p_vaddr), length, &found);
+    return found;
+}
 
-/* Lengthens each module and removes some cubins. Returns what the entries that stay should hold. */
-static Texts change_entries(Arena *arena, Container *container) {
-    Texts expected = {0};
-    bool can_change = container_is_writable(container);
-    for_each_item (entry, &container->entries) {
-        Text contents = contents_of(arena, entry);
-        inspect(arena, container, entry, contents);
-        if (can_change && entry->header.length && contents.data && entry->kind == ENTRY_PTX) {
-            contents = text_of(arena_format(arena, "%s\n// changed\n", contents.data));
-            entry->replacement = entry_with_ptx(arena, entry, contents, PTX(9, 0), entry->target);
-        } else if (can_change && entry->header.length && entry->kind == ENTRY_CUBIN && entry->number % 2) {
-            entry->replacement = TEXT("");
+static bool is_loaded(Text file, const ElfSection *section) {
+    Text loaded = loaded_at(file, section->header.sh_addr, section->place.length);
+    return section->header.sh_flags & SHF_ALLOC && loaded.length &&
+           loaded.data == file.data + section->header.sh_offset;
+}
+
+static void require_same_program(Arena *arena, Text old, Text new) {
+    ElfFile before, after;
+    require(!elf_file_open(arena, extent_of(old), &before) && !elf_file_open(arena, extent_of(new), &after) &&
+                before.sections.count == after.sections.count,
+            "no section is lost");
+    require(before.header.e_entry == after.header.e_entry, "the entry point stays");
+    for (size_t i = 0; i < before.sections.count; i++) {
+        const ElfSection *section = &before.sections.items[i];
+        if (!is_loaded(old, section))
             continue;
-        }
-        VECTOR_PUSH(arena, &expected, contents);
+        require(is_loaded(new, &after.sections.items[i]), "what was loaded still is");
+        if (text_is(section->name, ".text") && section->header.sh_type == SHT_PROGBITS)
+            require(text_equals(extent_text(arena, section->place),
+                                loaded_at(new, section->header.sh_addr, section->place.length)),
+                    "host code keeps its bytes and addresses");
     }
-    return expected;
+}
+
+/* No data if it is refused. */
+static Text rewritten(Arena *arena, Container *container, Text input) {
+    Extent bytes;
+    Diagnostics *diagnostics = every_diagnostic(arena);
+    require(container_write(arena, container, &bytes, diagnostics) &&
+                text_equals(input, extent_text(arena, bytes)),
+            "an unchanged file keeps its bytes");
+    Change change = {.arena = arena, .container = container, .choices = text_hash(input)};
+    change_entries(&change);
+    bool is_written = container_write(arena, container, &bytes, diagnostics);
+    require_explained(is_written, diagnostics);
+    if (!is_written)
+        return (Text){0};
+    Text written = extent_text(arena, bytes);
+    Container *again = read_container(arena, written);
+    require(again, "a written file can be read");
+    require(again->entries.count == change.expected.count, "no entry is lost or added");
+    for (size_t i = 0; i < change.expected.count; i++)
+        require(text_equals(change.expected.items[i], contents_of(arena, &again->entries.items[i])),
+                "each entry holds what was put in it");
+    if (container->kind == FILE_LINKED)
+        require_same_program(arena, input, written);
+    return written;
 }
 
 void fuzz(Arena *arena, Text input) {
-    Container *container = read_container(arena, input);
-    if (!container)
-        return;
-    Text written;
-    Diagnostics *diagnostics = every_diagnostic(arena);
-    if (container_is_writable(container) && container->kind != FILE_ARCHIVE) {
-        require(container_write(arena, container, &written, diagnostics), "an unchanged file can be written");
-        require(text_equals(input, written), "an unchanged file keeps its bytes");
+    for (int round = 0; round < ROUNDS && input.data; round++) {
+        Container *container = read_container(arena, input);
+        input = container ? rewritten(arena, container, input) : (Text){0};
     }
-    Texts expected = change_entries(arena, container);
-    if (!container_is_writable(container))
-        return;
-    bool is_written = container_write(arena, container, &written, diagnostics);
-    require_explained(is_written, diagnostics);
-    if (!is_written)
-        return;
-    Container *again = read_container(arena, written);
-    require(again, "a written file can be read");
-    require(again->entries.count == expected.count, "no entry is lost or added");
-    for (size_t i = 0; i < expected.count; i++)
-        require(text_equals(expected.items[i], contents_of(arena, &again->entries.items[i])),
-                "each entry holds what was put in it");
 }

@@ -32,6 +32,11 @@ BINARY_RECIPE = """
     ar rcsD both.a whole.o relocatable_with_a_long_name.o
     ar rcsD fatbins.a lz4.fatbin zstd.fatbin
     cc -shared -nostdlib -s -Wl,-z,noseparate-code,-z,norelro whole.o -o linked.so
+    small="-nostdlib -Wl,-z,noseparate-code,-z,norelro,--unresolved-symbols=ignore-all,--build-id"
+    cc $small -shared -Wl,-z,pack-relative-relocs whole.o -o packed.so
+    cc $small -shared -fuse-ld=lld -s whole.o -o lld.so
+    cc $small -no-pie -Wl,-e,k whole.o -o fixed
+    cc -nostdlib -pie -fuse-ld=gold -Wl,-e,k,--unresolved-symbols=ignore-all whole.o -o gold
     cuobjdump -ptx both.a > dump.txt
 """
 

@@ -61,7 +61,8 @@ static void process(void *context) {
     if (!job->module)
         return;
     if (!batch->parse_only) {
-        job->rewrite = pipeline_rewrite(job->module, &batch->options, &job->diagnostics);
+        job->rewrite = pipeline_rewrite(job->module, unit_options(job->arena, job->unit, &batch->options),
+                                        &job->diagnostics);
         job->counts = job->rewrite->counts;
         job->summary = pipeline_summary(&job->kept, job->rewrite);
         if (job->rewrite->rule_uses)

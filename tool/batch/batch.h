@@ -36,6 +36,12 @@ typedef struct Observer {
     void (*progress)(const struct Observer *self, size_t done, size_t total);
 } Observer;
 
+/* What a rewrite did with the compiled code in binaries. */
+typedef struct {
+    size_t rebuilt, added, dropped, left_stale;
+    bool is_asked_for; /* by an option, so it is told even of one module */
+} CubinCounts;
+
 struct Batch {
     /* Set by the caller. */
     Arena *arena;
@@ -44,6 +50,7 @@ struct Batch {
     Inputs inputs;
     Units units;
     bool parse_only;         /* no passes and no checks */
+    bool lists_binaries;     /* its report has their entries */
     bool unlinked;           /* each module is a program of its own */
     bool wants_shared_names; /* in `options`, even without --whole-program */
     /* For each unit, or NULL for all. The others count only in the checks across modules: they are not
@@ -57,6 +64,7 @@ struct Batch {
     void (*visit)(Job *job, void *context);
     void *context;
     const char *outcome; /* to end the closing summary with, or NULL */
+    CubinCounts cubins;
 
     /* Set by batch_run: one for each unit. Their summaries, and options.shared_names, last until
      * batch_release. */

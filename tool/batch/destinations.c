@@ -3,7 +3,8 @@
 #include "base/names.h"
 #include "tool/system/file.h"
 
-#include <sys/stat.h>
+#include <limits.h>
+#include <stdlib.h>
 
 static void plan_in_place(const Inputs *inputs, const char **paths, Diagnostics *diagnostics) {
     for_each_item (input, &inputs->files) {
@@ -14,27 +15,35 @@ static void plan_in_place(const Inputs *inputs, const char **paths, Diagnostics 
     }
 }
 
-/* Empty unless the file exists. */
-static Text identity_of(Arena *arena, const char *path) {
+/* Empty unless the file exists. `look` is stat or lstat. */
+static Text identity_of(Arena *arena, const char *path, int (*look)(const char *, struct stat *)) {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (look(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)))
         return (Text){0};
     return text_of(arena_format(arena, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino));
 }
 
-/* An output may replace its own input, but not another one. */
+static NameId intern_identity(Arena *arena, NameTable *table, Text identity) {
+    return identity.length ? names_intern(arena, table, identity) : NO_NAME;
+}
+
+/* An output may replace its own input, but not another one, nor the link by which that is named. */
 static void protect_inputs(Arena *scratch, const Inputs *inputs, const char **paths,
                            Diagnostics *diagnostics) {
     NameTable identities = {0};
-    NameId *ids = ARENA_ARRAY(scratch, NameId, inputs->files.count);
+    struct {
+        NameId file, name;
+    } *ids = arena_zeroed(scratch, inputs->files.count, sizeof *ids);
     for (size_t i = 0; i < inputs->files.count; i++) {
-        Text identity = identity_of(scratch, inputs->files.items[i].path);
-        ids[i] = identity.length ? names_intern(scratch, &identities, identity) : NO_NAME;
+        ids[i].file =
+            intern_identity(scratch, &identities, identity_of(scratch, inputs->files.items[i].path, stat));
+        ids[i].name =
+            intern_identity(scratch, &identities, identity_of(scratch, inputs->files.items[i].path, lstat));
     }
     for (size_t i = 0; i < inputs->files.count; i++) {
-        Text identity = identity_of(scratch, paths[i]);
+        Text identity = identity_of(scratch, paths[i], lstat);
         NameId replaced = identity.length ? names_find(&identities, identity) : NO_NAME;
-        if (replaced && replaced != ids[i])
+        if (replaced && replaced != ids[i].file && replaced != ids[i].name)
             diagnose(diagnostics, DIAGNOSTIC_USAGE, NOWHERE,
                      "%s would be written to %s, which is another input; choose another -o",
                      inputs->files.items[i].name, paths[i]);
@@ -88,4 +97,37 @@ Destinations destinations_plan(Arena *arena, const Inputs *inputs, const char *o
     else if (inputs->files.count)
         paths[0] = to_stream ? "-" : output;
     return (Destinations){diagnostics->errors == earlier_errors ? paths : NULL, in_directory};
+}
+
+bool destination_is_behind_link(const char *directory, const char *path, Diagnostics *diagnostics) {
+    char folder[PATH_MAX];
+    struct stat status;
+    for (const char *slash = path + strlen(directory);
+         (slash = strchr(slash + 1, '/')) && slash - path < PATH_MAX;) {
+        *(char *)mempcpy(folder, path, (size_t)(slash - path)) = '\0';
+        if (lstat(folder, &status) != 0 || !S_ISLNK(status.st_mode))
+            continue;
+        diagnose(diagnostics, DIAGNOSTIC_USAGE, IN_FILE(path),
+                 "%s is a symbolic link, and nothing below -o DIR is written through one; remove it, or "
+                 "choose another -o",
+                 folder);
+        return true;
+    }
+    return false;
+}
+
+const char *destinations_root(Arena *arena, const char *directory, const Inputs *originals) {
+    char real[PATH_MAX];
+    if (directory)
+        return realpath(directory, real) ? arena_string(arena, text_of(real)) : NULL;
+    char *root = NULL;
+    for (size_t i = 0; originals && i < originals->files.count; i++) {
+        if (!realpath(originals->files.items[i].path, real))
+            continue;
+        if (!root)
+            root = arena_string(arena, text_of(real));
+        while (!after_prefix(real, root) || real[strlen(root)] != '/')
+            *strrchr(root, '/') = '\0';
+    }
+    return root && !*root ? "/" : root;
 }

@@ -13,4 +13,11 @@ typedef struct {
 Destinations destinations_plan(Arena *arena, const Inputs *inputs, const char *output, bool in_place,
                                Diagnostics *diagnostics);
 
+/* Whether the way from `directory` down to `path` passes a symbolic link, which it then reports. */
+bool destination_is_behind_link(const char *directory, const char *path, Diagnostics *diagnostics);
+
+/* The real path of `directory`, or else of the lowest folder that holds all of `originals`. NULL if both are
+ * NULL, or there is no such folder. */
+const char *destinations_root(Arena *arena, const char *directory, const Inputs *originals);
+
 #endif

@@ -2,13 +2,15 @@
 #ifndef TOOL_BATCH_INPUTS_H
 #define TOOL_BATCH_INPUTS_H
 
-#include "base/diagnostic.h"
+#include "tool/batch/directory.h"
 
 typedef struct {
     const char *path;     /* to open; "-" is standard input */
     const char *name;     /* to show */
     const char *relative; /* where it lands below an output directory */
     size_t size;
+    FileStamp stamp;
+    mode_t mode;
     bool is_stream; /* standard input, a pipe or a device */
     /* Set if the file is already in memory, as a pipe must be. Followed by a NUL. */
     Text contents;
@@ -17,16 +19,17 @@ typedef struct {
 
 typedef struct {
     VECTOR(Input) files;
-    bool is_batch; /* several operands, a directory or a list, however many files they held */
+    bool counts_cubins; /* for the caller to set: a binary with cubins and no PTX is not passed over */
+    bool is_batch;      /* several operands, a directory or a list, however many files they held */
 } Inputs;
 
 /* Expands directories and @LISTs; no operand means standard input. A file that is reached twice
  * counts once, unless it lands on two paths below `output_directory` (or NULL). Nothing there is found by
  * way of a directory above it. Links to directories are followed only as operands. */
 Inputs inputs_collect(Arena *arena, const Strings *operands, const char *output_directory,
-                      Diagnostics *diagnostics);
+                      DirectoryScope scope, Diagnostics *diagnostics);
 
-/* `error` is what a call of tool/system/file.h returned. */
-void diagnose_unreadable(Diagnostics *diagnostics, const char *name, int error);
+/* False, after a diagnostic, if one has been written to or replaced since it was listed. */
+bool inputs_are_unchanged(const Inputs *inputs, Diagnostics *diagnostics);
 
 #endif

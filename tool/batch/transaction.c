@@ -2,9 +2,10 @@
 
 #include "base/names.h"
 #include "emit/writer.h"
+#include "tool/batch/destinations.h"
 #include "tool/system/file.h"
 #include "tool/system/interrupt.h"
-#include "tool/system/staging.h"
+#include "tool/system/tree_lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,8 +19,8 @@ typedef struct {
     const char *destination, *staged, *backup;
     bool existed, backed_up;
     /* Anything else. */
-    const Text *pieces;
-    size_t count;
+    bool is_direct;
+    Contents contents;
 } Slot;
 
 typedef struct Directory {
@@ -30,23 +31,28 @@ typedef struct Directory {
 struct Transaction {
     Slot *slots;
     size_t count;
-    bool create_directories, borrows_pieces, torn;
+    TransactionPlace place;
+    TreeLock folders;
+    bool borrows_contents, torn;
     pthread_mutex_t lock; /* over the rest */
     bool holds_interrupts;
     Directory *created;
 };
 
-Transaction *transaction_begin(Arena *arena, size_t slots, bool create_directories) {
+Transaction *transaction_begin(Arena *arena, size_t slots, TransactionPlace place) {
     Transaction *transaction = ARENA_NEW(arena, Transaction);
     *transaction = (Transaction){.slots = ARENA_ARRAY(arena, Slot, slots),
                                  .count = slots,
-                                 .create_directories = create_directories,
+                                 .place = place,
                                  .lock = PTHREAD_MUTEX_INITIALIZER};
     return transaction;
 }
 
 static bool succeeded(int error, const char *path, Diagnostics *diagnostics) {
-    if (error && path_is_standard_output(path))
+    if (error == ENODATA)
+        diagnose(diagnostics, DIAGNOSTIC_SYSTEM, IN_FILE(path),
+                 "cannot write: an input changed while it was read; run again once it is complete");
+    else if (error && path_is_standard_output(path))
         diagnose(diagnostics, DIAGNOSTIC_SYSTEM, NOWHERE, "cannot write to standard output: %s",
                  strerror(error));
     else if (error)
@@ -79,31 +85,37 @@ static int create_parents(Transaction *transaction, Arena *arena, const char *pa
     return error;
 }
 
-static int stage_file(Transaction *transaction, Slot *slot, Arena *arena, const struct stat *replaced,
-                      const Text *pieces, size_t count) {
-    slot->destination = staging_resolve(arena, slot->path);
-    slot->existed = replaced;
+static const char *destination_of(const Transaction *transaction, Arena *arena, const char *path) {
+    return transaction->place.directory ? path : staging_resolve(arena, path);
+}
+
+static int stage_file(Transaction *transaction, Slot *slot, Arena *arena, const struct stat *existing,
+                      const Contents *contents) {
+    const struct stat *replaced = existing && S_ISREG(existing->st_mode) ? existing : NULL;
+    slot->destination = destination_of(transaction, arena, slot->path);
+    slot->existed = existing;
     hold_interrupts(transaction);
-    int error = staging_write(arena, slot->destination, replaced, pieces, count, &slot->staged);
-    if (error == ENOENT && transaction->create_directories) {
+    int error = staging_write(arena, slot->destination, replaced, contents, &slot->staged);
+    if (error == ENOENT && transaction->place.directory) {
         error = create_parents(transaction, arena, slot->destination);
         if (!error)
-            error = staging_write(arena, slot->destination, replaced, pieces, count, &slot->staged);
+            error = staging_write(arena, slot->destination, replaced, contents, &slot->staged);
     }
-    if (!error && replaced)
+    if (!error && existing)
         slot->backup = staging_backup_name(arena, slot->staged);
     return error;
 }
 
-static void keep_pieces(const Transaction *transaction, Slot *slot, Arena *arena, const Text *pieces,
-                        size_t count) {
-    if (!transaction->borrows_pieces) {
-        Text joined = emit_join(arena, &(TextPieces){.items = (Text *)pieces, .count = count});
-        pieces = arena_copy(arena, &joined, sizeof joined);
-        count = 1;
-    }
-    slot->pieces = pieces;
-    slot->count = count;
+static void keep_contents(const Transaction *transaction, Slot *slot, Arena *arena,
+                          const Contents *contents) {
+    slot->is_direct = true;
+    slot->contents = *contents;
+    if (transaction->borrows_contents)
+        return;
+    Text both[] = {
+        emit_join(arena, &(TextPieces){.items = (Text *)contents->pieces, .count = contents->count}),
+        extent_text(arena, contents->extent)};
+    slot->contents = (Contents){.pieces = arena_copy(arena, both, sizeof both), .count = COUNT_OF(both)};
 }
 
 /* A rename would leave the descriptor on the old file. */
@@ -113,23 +125,27 @@ static bool names_a_descriptor(const char *path) {
            text_starts_with(text, TEXT("/proc/self/fd/"));
 }
 
-bool transaction_stage(Transaction *transaction, size_t slot, const char *path, const Text *pieces,
-                       size_t count, Diagnostics *diagnostics) {
+bool transaction_stage(Transaction *transaction, size_t slot, const char *path, const Contents *contents,
+                       Diagnostics *diagnostics) {
     Arena *arena = diagnostics->arena;
     Slot *filled = &transaction->slots[slot];
     transaction_drop(transaction, slot);
+    const char *directory = transaction->place.directory;
+    if (directory && destination_is_behind_link(directory, path, diagnostics))
+        return false;
     filled->path = arena_string(arena, text_of(path));
 
     struct stat status = {0};
-    int error = path_is_standard_output(path) || stat(path, &status) == 0 ? 0 : errno;
+    int error = path_is_standard_output(path) || (directory ? lstat : stat)(path, &status) == 0 ? 0 : errno;
     if (error == ENOENT && *path)
-        error = stage_file(transaction, filled, arena, NULL, pieces, count);
-    else if (S_ISREG(status.st_mode) && !names_a_descriptor(path))
-        error = stage_file(transaction, filled, arena, &status, pieces, count);
+        error = stage_file(transaction, filled, arena, NULL, contents);
+    else if (S_ISLNK(status.st_mode) || (S_ISREG(status.st_mode) && !names_a_descriptor(path)))
+        error = stage_file(transaction, filled, arena, &status, contents);
     else if (S_ISDIR(status.st_mode))
         error = EISDIR;
     else if (!error)
-        keep_pieces(transaction, filled, arena, pieces, count);
+        keep_contents(transaction, filled, arena, contents);
+    error = error ? error : extent_error(contents->extent);
     if (error)
         transaction_drop(transaction, slot);
     return succeeded(error, path, diagnostics);
@@ -146,11 +162,11 @@ void transaction_drop(Transaction *transaction, size_t slot) {
 
 static int write_directly(const Slot *slot) {
     if (path_is_standard_output(slot->path))
-        return file_write_pieces(STDOUT_FILENO, slot->pieces, slot->count);
+        return contents_write(STDOUT_FILENO, &slot->contents);
     int descriptor = open(slot->path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
     if (descriptor < 0)
         return errno;
-    int error = file_write_pieces(descriptor, slot->pieces, slot->count);
+    int error = contents_write(descriptor, &slot->contents);
     return close(descriptor) != 0 && !error ? errno : error;
 }
 
@@ -191,14 +207,27 @@ bool transaction_is_torn(const Transaction *transaction) {
     return transaction->torn;
 }
 
+/* Without it, two batches into one folder could each leave some of the files. */
+static bool claim_place(Transaction *transaction, Diagnostics *diagnostics) {
+    const TransactionPlace *place = &transaction->place;
+    if (!transaction->holds_interrupts) /* then nothing is staged */
+        return true;
+    const char *folder = destinations_root(diagnostics->arena, place->directory, place->originals);
+    if (folder)
+        tree_lock_take(diagnostics->arena, folder, &transaction->folders);
+    return !place->originals || inputs_are_unchanged(place->originals, diagnostics);
+}
+
 bool transaction_commit(Transaction *transaction, Diagnostics *diagnostics) {
     /* What cannot be taken back goes first, while no file has changed. */
     for (size_t i = 0; i < transaction->count; i++) {
         const Slot *slot = &transaction->slots[i];
         if (interrupt_pending() ||
-            (slot->pieces && !succeeded(write_directly(slot), slot->path, diagnostics)))
+            (slot->is_direct && !succeeded(write_directly(slot), slot->path, diagnostics)))
             return false;
     }
+    if (!claim_place(transaction, diagnostics))
+        return false;
     for (size_t i = 0; i < transaction->count; i++) {
         Slot *slot = &transaction->slots[i];
         int error = slot->staged ? move_into_place(slot, i + 1 < transaction->count) : 0;
@@ -213,6 +242,7 @@ bool transaction_commit(Transaction *transaction, Diagnostics *diagnostics) {
 void transaction_end(Transaction *transaction) {
     for (size_t i = 0; i < transaction->count; i++)
         transaction_drop(transaction, i);
+    tree_lock_release(&transaction->folders);
     /* Those that got a file are not empty, and stay. */
     for (; transaction->created; transaction->created = transaction->created->earlier)
         rmdir(transaction->created->path);
@@ -221,11 +251,11 @@ void transaction_end(Transaction *transaction) {
     transaction->holds_interrupts = false;
 }
 
-void transaction_sweep(Arena *arena, const char *const *paths, size_t count) {
+void transaction_sweep(const Transaction *transaction, Arena *arena, const char *const *paths, size_t count) {
     Arena *scratch = arena_child(arena);
     NameTable swept = {0};
     for (size_t i = 0; i < count; i++) {
-        const char *path = staging_resolve(scratch, paths[i]);
+        const char *path = destination_of(transaction, scratch, paths[i]);
         Text directory = {path, (size_t)(basename(path) - path)};
         size_t known = names_count(&swept);
         if (names_intern(scratch, &swept, directory) > known)
@@ -237,23 +267,21 @@ void transaction_sweep(Arena *arena, const char *const *paths, size_t count) {
 typedef struct {
     Transaction *transaction;
     const char *path;
-    const Text *pieces;
-    size_t count;
+    const Contents *contents;
     Diagnostics *diagnostics;
     bool written;
 } WholeFile;
 
 static void stage_and_commit(void *context) {
     WholeFile *file = context;
-    file->written =
-        transaction_stage(file->transaction, 0, file->path, file->pieces, file->count, file->diagnostics) &&
-        transaction_commit(file->transaction, file->diagnostics);
+    file->written = transaction_stage(file->transaction, 0, file->path, file->contents, file->diagnostics) &&
+                    transaction_commit(file->transaction, file->diagnostics);
 }
 
-bool write_whole_file(const char *path, const Text *pieces, size_t count, Diagnostics *diagnostics) {
-    WholeFile file = {
-        transaction_begin(diagnostics->arena, 1, false), path, pieces, count, diagnostics, false};
-    file.transaction->borrows_pieces = true;
+bool write_contents(const char *path, const Contents *contents, Diagnostics *diagnostics) {
+    WholeFile file = {transaction_begin(diagnostics->arena, 1, (TransactionPlace){0}), path, contents,
+                      diagnostics, false};
+    file.transaction->borrows_contents = true;
     bool fitted = arena_try(diagnostics->arena, stage_and_commit, &file);
     transaction_end(file.transaction);
     if (!fitted)

@@ -2,11 +2,10 @@
 
 #include "api/pipeline.h"
 #include "tool/binary/entry.h"
-#include "tool/system/file.h"
+#include "tool/binary/read.h"
+#include "tool/toolchain/recorded_options.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 /* A lone file up to this size is read at once, which spares opening it twice. */
 enum { SMALL_FILE = 128 << 10 };
@@ -21,16 +20,17 @@ static bool read_if_small(Arena *arena, Input *input, Diagnostics *diagnostics) 
 }
 
 /* A file that cannot be read passes for PTX, and unit_load reports it. */
-static bool is_container(const Input *input) {
-    if (input->contents.data)
-        return file_kind(input->contents) != FILE_OTHER;
-    int descriptor = open(input->path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    char start[FILE_KIND_PREFIX];
-    ssize_t length = pread(descriptor, start, sizeof start, 0);
-    close(descriptor);
-    return length > 0 && file_kind((Text){start, (size_t)length}) != FILE_OTHER;
+static bool is_container(Arena *arena, const Input *input, Extent *bytes) {
+    *bytes = extent_of(input->contents);
+    return (input->contents.data || !extent_of_file(arena, input->path, bytes)) &&
+           file_kind(*bytes) != FILE_OTHER;
+}
+
+static bool has_cubins(const Container *container) {
+    for_each_item (entry, &container->entries)
+        if (entry->kind == ENTRY_CUBIN)
+            return true;
+    return false;
 }
 
 static void warn_of_no_ptx(const Container *container, Diagnostics *diagnostics) {
@@ -48,17 +48,8 @@ static void warn_of_no_ptx(const Container *container, Diagnostics *diagnostics)
                 "and clang with --cuda-include-ptx=all");
 }
 
-static void list_container(Arena *arena, Input *input, Units *units, Diagnostics *diagnostics) {
-    Text bytes = input->contents;
-    int error = bytes.data ? 0 : file_read(arena, input->path, PTRDIFF_MAX, &bytes);
-    if (error) {
-        diagnose_unreadable(diagnostics, input->name, error);
-        return;
-    }
-    Container *container = input->container = container_read(arena, input->name, bytes, diagnostics);
-    if (!container)
-        return;
-    size_t before = units->count;
+static void list_container(Arena *arena, Input *input, Units *units) {
+    const Container *container = input->container;
     for_each_item (entry, &container->entries)
         if (entry->kind == ENTRY_PTX)
             VECTOR_PUSH(arena, units,
@@ -66,25 +57,35 @@ static void list_container(Arena *arena, Input *input, Units *units, Diagnostics
                                .input = input,
                                .size = entry->size <= MAX_ENTRY_SIZE ? entry->size : 0,
                                .entry = (size_t)(entry - container->entries.items)});
-    if (units->count == before)
-        warn_of_no_ptx(container, diagnostics);
 }
 
 Units units_list(Arena *arena, Inputs *inputs, Diagnostics *diagnostics) {
     Units units = {0};
     if (inputs->files.count == 1 && !read_if_small(arena, inputs->files.items, diagnostics))
         return units;
-    for_each_item (input, &inputs->files)
-        if (is_container(input))
-            list_container(arena, input, &units, diagnostics);
-        else
+    for_each_item (input, &inputs->files) {
+        Extent bytes;
+        if (!is_container(arena, input, &bytes)) {
             VECTOR_PUSH(arena, &units, (Unit){.name = input->name, .input = input, .size = input->size});
+            continue;
+        }
+        size_t before = units.count;
+        input->container = container_open(arena, input->name, bytes, diagnostics);
+        if (!input->container)
+            continue;
+        list_container(arena, input, &units);
+        if (units.count == before && !(inputs->counts_cubins && has_cubins(input->container)))
+            warn_of_no_ptx(input->container, diagnostics);
+    }
     return units;
 }
 
 static bool load_entry(Arena *arena, const Unit *unit, Text *text, Diagnostics *diagnostics) {
-    const char *problem = entry_contents(arena, &unit->input->container->entries.items[unit->entry], text);
-    if (problem)
+    const Container *container = unit->input->container;
+    const char *problem = entry_contents(arena, &container->entries.items[unit->entry], text);
+    if (problem && extent_error(container->bytes))
+        diagnose_unreadable(diagnostics, unit->name, extent_error(container->bytes));
+    else if (problem)
         diagnose_container(diagnostics, unit->name, problem);
     return !problem;
 }
@@ -99,4 +100,44 @@ bool unit_load(Arena *arena, const Unit *unit, Text *text, Diagnostics *diagnost
     else if (error)
         diagnose_unreadable(diagnostics, unit->name, error);
     return !error;
+}
+
+/* The lowest cap of the module's cubins. clang records nothing beside the PTX. */
+static unsigned max_registers_of_cubins(Arena *scratch, const Container *container, const Entry *module) {
+    unsigned lowest = 0;
+    for_each_entry (entry, container, &container->bundles.items[module->bundle]) {
+        Cubin cubin;
+        if (entry->kind != ENTRY_CUBIN || entry_cubin(scratch, entry, &cubin))
+            continue;
+        unsigned cap =
+            cubin.source_number == module->target.number ? recorded_max_registers(cubin.tool_options) : 0;
+        if (cap && (!lowest || cap < lowest))
+            lowest = cap;
+        arena_reset(scratch);
+    }
+    arena_release(scratch);
+    return lowest;
+}
+
+const RewriteOptions *unit_options(Arena *arena, const Unit *unit, const RewriteOptions *common) {
+    const Container *container = unit->input->container;
+    if (!container)
+        return common;
+    const Entry *module = &container->entries.items[unit->entry];
+    RewriteOptions *options = arena_copy(arena, common, sizeof *common);
+    options->build_is_relocatable |= container->bundles.items[module->bundle].is_relocatable;
+    if (!options->build_max_registers)
+        options->build_max_registers = recorded_max_registers(module->recorded);
+    if (!options->build_max_registers && !module->recorded.length && steps_are_asked_for(options))
+        options->build_max_registers = max_registers_of_cubins(arena_child(arena), container, module);
+    return options;
+}
+
+bool steps_are_asked_for(const RewriteOptions *options) {
+    bool is_asked = options->contract || options->whole_program || options->fold_clusters ||
+                    (options->passes && options->passes != PASSES_ALL);
+#define NAMED_PASS(name, bit, wanted)
+#define PASS(name, wanted) is_asked |= (wanted);
+#include "step/steps.def"
+    return is_asked;
 }

@@ -1,21 +1,12 @@
-/* Files that hold PTX modules and are not one: fatbins, ELF files, archives and cuobjdump's dumps. All
- * of it is in memory. No offset or size in them is trusted. */
+/* Files that hold PTX modules and are not one: fatbins, ELF files, archives and cuobjdump's dumps. Only
+ * their lists are in memory. No offset or size in them is trusted. read.h makes one, and write.h writes it.
+ */
 #ifndef TOOL_BINARY_CONTAINER_H
 #define TOOL_BINARY_CONTAINER_H
 
 #include "base/diagnostic.h"
 #include "isa/target.h"
-
-typedef enum {
-    FILE_OTHER,
-    FILE_FATBIN,
-    FILE_OBJECT,
-    FILE_LINKED, /* a shared library or an executable */
-    FILE_CUBIN,
-    FILE_ARCHIVE,
-    FILE_THIN_ARCHIVE,
-    FILE_DUMP,
-} FileKind;
+#include "tool/binary/file_kind.h"
 
 /* As a fatbin numbers them. Others occur, and are opaque. */
 enum { ENTRY_PTX = 1, ENTRY_CUBIN = 2, ENTRY_LTO_IR = 8 };
@@ -34,20 +25,36 @@ typedef struct {
     size_t bundle;
     size_t number; /* from 1, among those of its kind in members of one name */
     Text header;   /* empty outside a fatbin */
-    Text payload;  /* with its padding */
+    Extent bytes;  /* the header, the payload and its padding */
     Compression compression;
     size_t stored_size, size; /* before and after decompression */
     Text recorded;            /* of PTX, the options for ptxas; of a cubin, a copy of its .nv.compat */
-    /* For container_write: the header and payload to put in its place. Empty removes the entry, and
-     * no data keeps it. */
-    Text replacement;
+
+    /* For container_write. Each extent is a header with its payload. */
+    bool is_replaced;
+    Extent replacement; /* empty removes the entry */
+    Extents additions;  /* to put before it */
 } Entry;
+
+static inline void entry_replace(Entry *entry, Extent replacement) {
+    entry->is_replaced = true;
+    entry->replacement = replacement;
+}
+
+static inline void entry_remove(Entry *entry) {
+    entry_replace(entry, extent_of_zeros(0));
+}
+
+static inline bool entry_is_removed(const Entry *entry) {
+    return entry->is_replaced && !entry->replacement.length;
+}
 
 /* The forms of one translation unit, of which the driver picks one: a fatbin, as a rule. */
 typedef struct {
     size_t member;
     size_t section; /* in an ELF file */
-    Text bytes, header;
+    Extent bytes;
+    size_t header_size;
     IndexRange entries;
     bool is_relocatable; /* it was compiled with -rdc */
 } Bundle;
@@ -56,7 +63,7 @@ typedef struct {
 typedef struct {
     const char *name; /* NULL for the whole file */
     FileKind kind;
-    Text bytes;
+    Extent bytes;
     IndexRange bundles;
     bool registers_linked_code; /* it is, or includes, the result of nvcc -dlink */
     const char *hidden_code;    /* what else in it holds device code, in a form that is not read; or NULL */
@@ -65,25 +72,27 @@ typedef struct {
 typedef struct Container {
     const char *name;
     FileKind kind;
-    Text bytes;
+    Extent bytes;
     VECTOR(Member) members;
     VECTOR(Bundle) bundles;
     VECTOR(Entry) entries;
 } Container;
 
-/* How many bytes of a file's start file_kind needs. */
-enum { FILE_KIND_PREFIX = 256 };
-FileKind file_kind(Text start);
+/* `entry` points at each entry of a bundle. */
+#define for_each_entry(entry, container, bundle)                                                             \
+    for (Entry *entry = (bundle)->entries.first < (bundle)->entries.end                                      \
+                            ? &(container)->entries.items[(bundle)->entries.first]                           \
+                            : NULL;                                                                          \
+         entry && entry < (container)->entries.items + (bundle)->entries.end; entry++)
 
-/* Borrows `name` and `bytes`. NULL after a `binary` error. */
-Container *container_read(Arena *arena, const char *name, Text bytes, Diagnostics *diagnostics);
+/* Starts a bundle for the entries that follow. */
+void container_add_bundle(Arena *arena, Container *container, Bundle bundle);
+void container_add_entry(Arena *arena, Container *container, Entry entry);
 
-static inline bool container_is_writable(const Container *container) {
-    return container->kind != FILE_LINKED && container->kind != FILE_DUMP;
-}
-
-/* The file with each entry's replacement in its place. False after a `binary` error. */
-bool container_write(Arena *arena, const Container *container, Text *bytes, Diagnostics *diagnostics);
+/* Whether container_write has anything to do in them. */
+bool bundles_changed(const Container *container, IndexRange bundles);
+/* The first of them, and those after it that lie in the same section. */
+IndexRange bundles_of_one_section(const Container *container, IndexRange bundles);
 
 static inline const Member *entry_member(const Container *container, const Entry *entry) {
     return &container->members.items[container->bundles.items[entry->bundle].member];

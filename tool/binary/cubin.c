@@ -1,7 +1,6 @@
 #include "tool/binary/cubin.h"
 
 #include "tool/binary/bytes.h"
-#include "tool/binary/formats.h"
 
 #include <ctype.h>
 
@@ -75,6 +74,8 @@ const char *cubin_inspect(Arena *arena, Text bytes, Cubin *cubin) {
     cubin->is_extensible = cubin->file.header.e_type == ET_EXTENSIBLE;
     cubin->has_line_info = elf_file_section(&cubin->file, ".nv_debug_line_sass").length;
     cubin->abi_version = cubin->file.header.e_ident[EI_ABIVERSION];
+    cubin->number =
+        cubin->file.header.e_flags >> (cubin->abi_version <= LAST_ABI_WITHOUT_NOTES ? 0 : 8) & 0xFF;
     cubin->source_number = source_number_of(cubin);
     cubin->compatibility = elf_file_section(&cubin->file, ".nv.compat");
     read_tool(cubin);
@@ -91,18 +92,32 @@ bool cubin_is_whole(Arena *scratch, Text bytes) {
     return bytes_hold(bytes, file.header.e_phoff, (uint64_t)file.header.e_phnum * file.header.e_phentsize);
 }
 
-/* The index of the first function's section from `index` on, or the count of sections. */
+/* All else is debug information and notes, which tell where and with what the cubin was made. */
+static bool affects_running(const ElfFile *file, const ElfSection *section) {
+    const Elf64_Shdr *header = &section->header;
+    if ((header->sh_type == SHT_REL || header->sh_type == SHT_RELA) && header->sh_info < file->sections.count)
+        header = &file->sections.items[header->sh_info].header;
+    return header->sh_flags & SHF_ALLOC || text_starts_with(section->name, TEXT(".nv.info"));
+}
+
+/* The index of the first such section from `index` on, or the count of sections. */
 static size_t next_code(const ElfFile *file, size_t index) {
-    while (index < file->sections.count && !(file->sections.items[index].header.sh_flags & SHF_EXECINSTR))
+    while (index < file->sections.count && !affects_running(file, &file->sections.items[index]))
         index++;
     return index;
+}
+
+static bool sections_are_equal(const ElfSection *a, const ElfSection *b) {
+    /* What seems to be the contents of a variable with no initial value is the next section. */
+    bool is_empty = a->header.sh_flags & SHF_WRITE && !text_ends_with(a->name, TEXT(".init"));
+    return text_equals(a->name, b->name) && a->header.sh_size == b->header.sh_size &&
+           (is_empty || text_equals(a->contents, b->contents));
 }
 
 bool cubin_code_equals(const Cubin *a, const Cubin *b) {
     size_t i = next_code(&a->file, 0), k = next_code(&b->file, 0);
     while (i < a->file.sections.count && k < b->file.sections.count) {
-        const ElfSection *first = &a->file.sections.items[i], *second = &b->file.sections.items[k];
-        if (!text_equals(first->name, second->name) || !text_equals(first->contents, second->contents))
+        if (!sections_are_equal(&a->file.sections.items[i], &b->file.sections.items[k]))
             return false;
         i = next_code(&a->file, i + 1);
         k = next_code(&b->file, k + 1);
@@ -120,22 +135,4 @@ NameId cubin_shared_name(const Cubin *cubin, const NameTable *names) {
             return id;
     }
     return NO_NAME;
-}
-
-const char *cubin_read(Arena *arena, Container *container, size_t member) {
-    Text bytes = container->members.items[member].bytes;
-    Cubin cubin;
-    const char *problem = cubin_inspect(arena, bytes, &cubin);
-    if (problem)
-        return problem;
-    unsigned shift = cubin.abi_version <= LAST_ABI_WITHOUT_NOTES ? 0 : 8;
-    container_add_bundle(arena, container,
-                         (Bundle){.member = member, .is_relocatable = cubin.is_relocatable});
-    container_add_entry(arena, container,
-                        (Entry){.kind = ENTRY_CUBIN,
-                                .target = {.number = cubin.file.header.e_flags >> shift & 0xFF},
-                                .payload = bytes,
-                                .stored_size = bytes.length,
-                                .size = bytes.length});
-    return NULL;
 }

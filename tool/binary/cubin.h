@@ -12,6 +12,7 @@ typedef struct {
     bool is_extensible;  /* ptxas -ewp, which also goes to nvlink */
     bool has_line_info;
     unsigned abi_version;
+    unsigned number;        /* 86 if it is for sm_86 */
     Version release;        /* of CUDA; 0 if it does not say */
     unsigned source_number; /* 80 if it came from PTX for sm_80; 0 if it does not say */
     /* The last tool to write it, from CUDA 13 on and for sm_100 and later. Otherwise empty. */
@@ -29,7 +30,7 @@ bool cubin_is_whole(Arena *scratch, Text bytes);
 /* The release that "13.0.88" starts with, or 0. */
 Version cuda_release(Text text);
 
-/* Whether the two have the same functions, with the same instructions. */
+/* Whether the two have the same functions, instructions, data and attributes. */
 bool cubin_code_equals(const Cubin *a, const Cubin *b);
 
 /* The first of `names` that it defines or uses with outside linkage, or NO_NAME. */

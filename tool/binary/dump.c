@@ -1,5 +1,4 @@
-/* What cuobjdump -ptx prints: for each entry a banner, its attributes and, for PTX, the module. */
-#include "tool/binary/formats.h"
+#include "tool/binary/dump.h"
 
 #include <ctype.h>
 
@@ -18,19 +17,6 @@ static bool is_banner(Text line) {
 
 static bool names_member(Text line) {
     return text_starts_with(line, TEXT("member ")) && text_ends_with(line, TEXT(":"));
-}
-
-static Text after_blank_start(Text text) {
-    if (text_starts_with(text, TEXT("\xEF\xBB\xBF")))
-        text = text_after(text, 3);
-    while (text.length && isspace((unsigned char)text.data[0]))
-        text = text_after(text, 1);
-    return text;
-}
-
-bool is_dump(Text start) {
-    start = after_blank_start(start);
-    return text_starts_with(start, TEXT("Fatbin ")) || text_starts_with(start, TEXT("member "));
 }
 
 /* From "member /path/libk.a:k.o:". */
@@ -74,7 +60,7 @@ static Text take_module(Text *rest) {
 
 const char *dump_read(Arena *arena, Container *container) {
     VECTOR_PUSH(arena, &container->members, (Member){.kind = FILE_DUMP});
-    for (Text rest = after_blank_start(container->bytes); rest.length;) {
+    for (Text rest = dump_start(extent_text(arena, container->bytes)); rest.length;) {
         Text line = take_line(&rest);
         if (names_member(line))
             VECTOR_PUSH(arena, &container->members,
@@ -85,8 +71,8 @@ const char *dump_read(Arena *arena, Container *container) {
         if (!entry.target.number)
             return "a module in this dump has no 'arch = sm_NN' line; run 'cuobjdump -ptx' again, or give "
                    "ptxrw the binary itself";
-        entry.payload = take_module(&rest);
-        entry.size = entry.stored_size = entry.payload.length;
+        entry.bytes = extent_of(take_module(&rest));
+        entry.size = entry.stored_size = entry.bytes.length;
         container_add_bundle(arena, container, (Bundle){.member = container->members.count - 1});
         container_add_entry(arena, container, entry);
     }

@@ -1,7 +1,9 @@
-/* Fatbins, as they lie one after another in a file or a section. */
+#include "tool/binary/fatbin.h"
+
 #include "tool/binary/bytes.h"
 #include "tool/binary/entry.h"
-#include "tool/binary/formats.h"
+
+#include <stdlib.h>
 
 typedef struct {
     uint32_t magic;
@@ -11,97 +13,114 @@ typedef struct {
 
 enum { FATBIN_VERSION = 1 };
 
-static const char *damaged(Arena *arena, const Container *container, const char *part, Text at,
-                           const char *fault) {
+static const char *damaged(Arena *arena, const char *part, Extent at, const char *fault) {
     return arena_format(arena, "the %s at byte %zu %s; the file is damaged, so build or fetch it again", part,
-                        offset_in(container->bytes, at), fault);
+                        at.offset, fault);
 }
 
-static const char *read_entries(Arena *arena, Container *container, Text rest) {
+static const char *read_entries(Arena *arena, Container *container, Extent rest) {
     while (rest.length) {
         Entry entry;
-        const char *fault = entry_parse(rest, &entry);
+        const char *fault = entry_parse(arena, rest, &entry);
         if (fault)
-            return damaged(arena, container, "entry", rest, fault);
+            return damaged(arena, "entry", rest, fault);
         container_add_entry(arena, container, entry);
         if (entry.kind == ENTRY_PTX && bytes_include(entry.recorded, TEXT("--compile-only")))
             VECTOR_LAST(&container->bundles).is_relocatable = true;
-        rest = text_after(rest, entry.header.length + entry.payload.length);
+        rest = extent_after(rest, entry.bytes.length);
     }
     return NULL;
 }
 
-static const char *read_fatbin(Arena *arena, Container *container, Text rest, Bundle *bundle) {
+static const char *read_fatbin(Arena *arena, Container *container, Extent rest, Bundle *bundle) {
     FatbinHeader header;
-    Text entries;
-    if (!text_starts_with(rest, TEXT(FATBIN_MAGIC)))
-        return damaged(arena, container, "data", rest, "is not the start of a fatbin");
-    if (!bytes_load(rest, 0, &header, sizeof header))
-        return damaged(arena, container, "fatbin", rest, "is cut short in its header");
+    Extent entries;
+    if (!extent_read(rest, 0, &header.magic, sizeof header.magic) ||
+        memcmp(&header.magic, FATBIN_MAGIC, sizeof header.magic) != 0)
+        return damaged(arena, "data", rest, "is not the start of a fatbin");
+    if (!extent_read(rest, 0, &header, sizeof header))
+        return damaged(arena, "fatbin", rest, "is cut short in its header");
     if (header.version != FATBIN_VERSION)
         return arena_format(arena,
                             "the fatbin at byte %zu has version %u, and this release knows only version %d; "
                             "get its PTX with 'cuobjdump -xptx all'",
-                            offset_in(container->bytes, rest), header.version, FATBIN_VERSION);
+                            rest.offset, header.version, FATBIN_VERSION);
     if (header.header_size < sizeof header)
-        return damaged(arena, container, "fatbin", rest, "overlaps its own header");
-    if (!bytes_part(rest, header.header_size, header.entries_size, &entries))
-        return damaged(arena, container, "fatbin", rest, "is cut short");
-    bundle->header = (Text){rest.data, header.header_size};
-    bundle->bytes = (Text){rest.data, header.header_size + entries.length};
+        return damaged(arena, "fatbin", rest, "overlaps its own header");
+    if (!extent_part(rest, header.header_size, header.entries_size, &entries))
+        return damaged(arena, "fatbin", rest, "is cut short");
+    bundle->header_size = header.header_size;
+    bundle->bytes = extent_slice(rest, 0, header.header_size + entries.length);
     container_add_bundle(arena, container, *bundle);
     return read_entries(arena, container, entries);
 }
 
-const char *fatbins_read(Arena *arena, Container *container, Text bytes, Bundle place) {
-    while (bytes.length) {
-        if (!bytes.data[0]) { /* a linker's padding */
-            bytes = text_after(bytes, 1);
-            continue;
-        }
-        const char *problem = read_fatbin(arena, container, bytes, &place);
+const char *fatbins_read(Arena *arena, Container *container, Extent bytes, Bundle place) {
+    Window window = {.extent = bytes};
+    char first;
+    for (size_t at = 0; window_read(&window, at, &first, 1);) {
+        const char *problem = first ? read_fatbin(arena, container, extent_after(bytes, at), &place) : NULL;
         if (problem)
             return problem;
-        bytes = text_after(bytes, place.bytes.length);
+        at += first ? place.bytes.length : 1; /* a linker's padding */
     }
     return NULL;
 }
 
-bool bundles_changed(const Container *container, IndexRange bundles) {
-    if (bundles.first == bundles.end)
-        return false;
-    size_t end = container->bundles.items[bundles.end - 1].entries.end;
-    for (size_t i = container->bundles.items[bundles.first].entries.first; i < end; i++)
-        if (container->entries.items[i].replacement.data)
-            return true;
-    return false;
-}
-
-static void write_fatbin(Arena *arena, const Container *container, const Bundle *bundle, Buffer *out) {
-    size_t start = out->count;
-    buffer_append(arena, out, bundle->header);
-    for (size_t i = bundle->entries.first; i < bundle->entries.end; i++) {
-        const Entry *entry = &container->entries.items[i];
-        Text original = {entry->header.data, entry->header.length + entry->payload.length};
-        buffer_append(arena, out, entry->replacement.data ? entry->replacement : original);
+/* Returns its length. */
+static size_t write_fatbin(Arena *arena, const Container *container, const Bundle *bundle, Extents *out) {
+    char *header = arena_alloc(arena, bundle->header_size);
+    extent_read(bundle->bytes, 0, header, bundle->header_size);
+    VECTOR_PUSH(arena, out, extent_of((Text){header, bundle->header_size}));
+    size_t first = out->count;
+    for_each_entry (entry, container, bundle) {
+        for_each_item (addition, &entry->additions)
+            VECTOR_PUSH(arena, out, *addition);
+        VECTOR_PUSH(arena, out, entry->is_replaced ? entry->replacement : entry->bytes);
     }
-    uint64_t size = out->count - start - bundle->header.length;
-    memcpy(out->items + start + offsetof(FatbinHeader, entries_size), &size, sizeof size);
+    uint64_t size = 0;
+    for (size_t i = first; i < out->count; i++)
+        size += out->items[i].length;
+    memcpy(header + offsetof(FatbinHeader, entries_size), &size, sizeof size);
+    return bundle->header_size + size;
 }
 
-Text fatbins_write(Arena *arena, const Container *container, IndexRange bundles, Text bytes, Moves *moves) {
-    Buffer out = {0};
-    size_t copied = 0;
+NewFatbins fatbins_write(Arena *arena, const Container *container, IndexRange bundles, Extent bytes) {
+    NewFatbins result = {.old_length = bytes.length};
+    Extents out = {0};
+    Move last = {0};
     for (size_t i = bundles.first; i < bundles.end; i++) {
         const Bundle *bundle = &container->bundles.items[i];
-        Move move = {.old_start = offset_in(bytes, bundle->bytes)};
-        buffer_append(arena, &out, (Text){bytes.data + copied, move.old_start - copied});
-        move.new_start = out.count;
-        write_fatbin(arena, container, bundle, &out);
-        move.new_end = out.count;
-        copied = move.old_end = move.old_start + bundle->bytes.length;
-        VECTOR_PUSH(arena, moves, move);
+        size_t start = bundle->bytes.offset - bytes.offset, padding = start - last.old_end;
+        VECTOR_PUSH(arena, &out, extent_of_zeros(padding));
+        last = (Move){start, start + bundle->bytes.length, last.new_end + padding, 0};
+        last.new_end = last.new_start + write_fatbin(arena, container, bundle, &out);
+        VECTOR_PUSH(arena, &result.moves, last);
     }
-    buffer_append(arena, &out, text_after(bytes, copied));
-    return (Text){out.items, out.count};
+    VECTOR_PUSH(arena, &out, extent_of_zeros(bytes.length - last.old_end));
+    result.bytes = extent_join(arena, &out);
+    return result;
+}
+
+static int compare_with_move(const void *key, const void *item) {
+    uint64_t offset = *(const uint64_t *)key;
+    const Move *move = item;
+    return (offset >= move->old_end) - (offset < move->old_start);
+}
+
+const Move *fatbins_find(const NewFatbins *fatbins, uint64_t offset) {
+    return bsearch(&offset, fatbins->moves.items, fatbins->moves.count, sizeof(Move), compare_with_move);
+}
+
+bool fatbins_follow(const NewFatbins *fatbins, uint64_t *offset) {
+    const Move *here = fatbins_find(fatbins, *offset), *before = fatbins_find(fatbins, *offset - 1);
+    if (*offset == fatbins->old_length)
+        *offset = fatbins->bytes.length;
+    else if (here && *offset == here->old_start)
+        *offset = here->new_start;
+    else if (before && *offset == before->old_end)
+        *offset = before->new_end;
+    else
+        return *offset == 0;
+    return true;
 }

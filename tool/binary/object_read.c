@@ -1,20 +1,13 @@
-/* Finding the device code in a host's object. */
-#include "tool/binary/bytes.h"
-#include "tool/binary/elf_file.h"
-#include "tool/binary/formats.h"
+#include "tool/binary/object_read.h"
 
-/* What host code hands to the runtime. Version 2 also lists the fatbins that nvlink was given. */
-typedef struct {
-    uint32_t magic, version;
-    uint64_t fatbin, inputs;
-} Registration;
+#include "tool/binary/fatbin.h"
+#include "tool/binary/registration.h"
 
-enum { REGISTRATION_MAGIC = 0x466243B1, REGISTRATION_OF_LINKED_CODE = 2 };
-
-static bool registers_linked_code(Text segment) {
+static bool registers_linked_code(const ElfSection *section) {
+    Window window = {.extent = section->place};
     Registration record;
-    for (size_t at = 0; bytes_load(segment, at, &record, sizeof record); at += sizeof(uint64_t))
-        if (record.magic == REGISTRATION_MAGIC && record.version == REGISTRATION_OF_LINKED_CODE)
+    for (size_t at = 0; registration_next(&window, &at, &record); at += sizeof record)
+        if (record.version == REGISTRATION_OF_LINKED_CODE)
             return true;
     return false;
 }
@@ -39,35 +32,49 @@ static const char *hidden_code_in(const ElfFile *file) {
     for_each_item (section, &file->sections)
         for (size_t i = 0; i < COUNT_OF(hiding_places); i++)
             if (text_starts_with(section->name, text_of(hiding_places[i].prefix)) &&
-                (!hiding_places[i].needs_registration || bytes_include(section->contents, REGISTERS)))
+                (!hiding_places[i].needs_registration || extent_includes(section->place, REGISTERS)))
                 return hiding_places[i].description;
     return NULL;
 }
 
-const char *bitcode_hidden_code(Text bytes) {
-    bool holds_code = text_starts_with(bytes, TEXT("BC\xC0\xDE")) &&
-                      (bytes_include(bytes, REGISTERS) || bytes_include(bytes, TEXT("llvm.embedded.object")));
+const char *bitcode_hidden_code(Extent bytes) {
+    char magic[4];
+    bool holds_code =
+        extent_read(bytes, 0, magic, sizeof magic) && !memcmp(magic, "BC\xC0\xDE", sizeof magic) &&
+        (extent_includes(bytes, REGISTERS) || extent_includes(bytes, TEXT("llvm.embedded.object")));
     return holds_code ? host_bytecode : NULL;
 }
 
-const char *object_read(Arena *arena, Container *container, size_t member) {
-    ElfFile file;
-    Text bytes = container->members.items[member].bytes;
-    const char *problem = elf_file_read(arena, bytes, &file);
-    size_t room = bytes.length;
-    for (size_t i = 0; !problem && i < file.sections.count; i++) {
-        const ElfSection *section = &file.sections.items[i];
+static const char *read_fatbins(Arena *arena, Container *container, size_t member, const ElfFile *file) {
+    size_t room = container->members.items[member].bytes.length;
+    for (size_t i = 0; i < file->sections.count; i++) {
+        const ElfSection *section = &file->sections.items[i];
         bool is_relocatable = text_is(section->name, "__nv_relfatbin");
         if (!is_relocatable && !text_is(section->name, ".nv_fatbin"))
             continue;
-        if (section->contents.length > room)
+        if (section->place.length > room)
             return "sections of this ELF file overlap; it is damaged, so build or fetch it again";
-        room -= section->contents.length;
-        problem = fatbins_read(arena, container, section->contents,
-                               (Bundle){.member = member, .section = i, .is_relocatable = is_relocatable});
+        room -= section->place.length;
+        const char *problem =
+            fatbins_read(arena, container, section->place,
+                         (Bundle){.member = member, .section = i, .is_relocatable = is_relocatable});
+        if (problem)
+            return problem;
     }
-    container->members.items[member].registers_linked_code =
-        !problem && registers_linked_code(elf_file_section(&file, ".nvFatBinSegment"));
-    container->members.items[member].hidden_code = hidden_code_in(&file);
-    return problem;
+    return NULL;
+}
+
+const char *object_read(Arena *arena, Arena *scratch, Container *container, size_t index) {
+    Member *member = &container->members.items[index];
+    ElfFile file;
+    const char *problem = elf_file_open(scratch, member->bytes, &file);
+    if (problem)
+        return problem;
+    if (!file.sections.count && extent_includes(member->bytes, TEXT(FATBIN_MAGIC)))
+        return "this file has no section headers, so its device code cannot be found; take it from before "
+               "they were stripped";
+    for_each_item (section, &file.sections)
+        member->registers_linked_code |= holds_registrations(section) && registers_linked_code(section);
+    member->hidden_code = hidden_code_in(&file);
+    return read_fatbins(arena, container, index, &file);
 }

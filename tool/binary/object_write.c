@@ -1,8 +1,8 @@
-/* Writing an unlinked object whose fatbins changed size. Its sections keep their order and their bytes,
- * but for the symbols and relocations that point at a fatbin. libelf writes only to files. */
+#include "tool/binary/object_write.h"
+
 #include "tool/binary/bytes.h"
 #include "tool/binary/elf_file.h"
-#include "tool/binary/formats.h"
+#include "tool/binary/fatbin.h"
 
 #include <stdlib.h>
 
@@ -12,9 +12,10 @@ enum { MAX_FILE_ALIGNMENT = 64 };
 typedef struct {
     Arena *arena;
     ElfFile file;
-    Moves *moves;     /* for each section; empty if it did not change */
-    Text *contents;   /* the new ones, for each section */
-    size_t symbols;   /* the index of the symbol table, or 0 */
+    NewFatbins *fatbins; /* for each section; empty if it did not change */
+    Extent *contents;    /* the new ones, for each section */
+    size_t symbols;      /* the index of the symbol table, or 0 */
+    Text old_symbols;
     Text far_indices; /* the symbols' section numbers that need more than 16 bits */
 } Object;
 
@@ -22,40 +23,25 @@ static const char inner_reference[] = "something in this object points into the 
                                       "would move; compile it under 'ptxrw wrap' instead";
 static const char overlap[] = "sections of this object overlap; it is damaged, so build or fetch it again";
 
-static int compare_with_move(const void *key, const void *item) {
-    uint64_t offset = *(const uint64_t *)key;
-    const Move *move = item;
-    return (offset > move->old_end) - (offset < move->old_start);
-}
-
-/* Only the ends of a fatbin, and of the section, have a new place. */
-static bool follow(const Object *object, size_t section, uint64_t *offset) {
-    const Moves *moves = &object->moves[section];
-    const Move *move = bsearch(offset, moves->items, moves->count, sizeof *move, compare_with_move);
-    if (*offset == object->file.sections.items[section].contents.length)
-        *offset = object->contents[section].length;
-    else if (move && (*offset == move->old_start || *offset == move->old_end))
-        *offset = *offset == move->old_start ? move->new_start : move->new_end;
-    else
-        return *offset == 0;
-    return true;
+static bool has_moved(const Object *object, size_t section) {
+    return section < object->file.sections.count && object->fatbins[section].moves.count;
 }
 
 /* The changed section in which a symbol lies, or 0. `symbol` is as the input has it. */
 static size_t moved_section_of(const Object *object, size_t index, Elf64_Sym *symbol) {
-    Text table = object->file.sections.items[object->symbols].contents;
-    if (!bytes_load(table, index * sizeof *symbol, symbol, sizeof *symbol))
+    if (!bytes_load(object->old_symbols, index * sizeof *symbol, symbol, sizeof *symbol))
         return 0;
     uint32_t section = symbol->st_shndx < SHN_LORESERVE ? symbol->st_shndx : 0;
     if (symbol->st_shndx == SHN_XINDEX)
         bytes_load(object->far_indices, index * sizeof section, &section, sizeof section);
-    return section < object->file.sections.count && object->moves[section].count ? section : 0;
+    return section && has_moved(object, section) ? section : 0;
 }
 
 static char *editable(Object *object, size_t section) {
-    Text *contents = &object->contents[section];
-    char *copy = arena_copy(object->arena, contents->data, contents->length);
-    contents->data = copy;
+    Extent *contents = &object->contents[section];
+    char *copy = arena_alloc(object->arena, contents->length);
+    extent_read(*contents, 0, copy, contents->length);
+    *contents = extent_of((Text){copy, contents->length});
     return copy;
 }
 
@@ -67,7 +53,8 @@ static const char *move_symbols(Object *object) {
         if (!section)
             continue;
         uint64_t end = symbol.st_value + symbol.st_size;
-        if (!follow(object, section, &symbol.st_value) || !follow(object, section, &end))
+        if (!fatbins_follow(&object->fatbins[section], &symbol.st_value) ||
+            !fatbins_follow(&object->fatbins[section], &end))
             return inner_reference;
         symbol.st_size = end - symbol.st_value;
         memcpy(table + i * sizeof symbol, &symbol, sizeof symbol);
@@ -78,7 +65,7 @@ static const char *move_symbols(Object *object) {
 static const char *move_relocations(Object *object, size_t index) {
     char *table = editable(object, index);
     Elf64_Rela relocation;
-    for (size_t at = 0; bytes_load(object->contents[index], at, &relocation, sizeof relocation);
+    for (size_t at = 0; extent_read(object->contents[index], at, &relocation, sizeof relocation);
          at += sizeof relocation) {
         Elf64_Sym symbol;
         size_t section = moved_section_of(object, ELF64_R_SYM(relocation.r_info), &symbol);
@@ -86,7 +73,8 @@ static const char *move_relocations(Object *object, size_t index) {
         if (!section || relocation.r_addend <= 0)
             continue;
         uint64_t target = symbol.st_value + (uint64_t)relocation.r_addend;
-        if (!follow(object, section, &target) || !follow(object, section, &symbol.st_value))
+        if (!fatbins_follow(&object->fatbins[section], &target) ||
+            !fatbins_follow(&object->fatbins[section], &symbol.st_value))
             return inner_reference;
         relocation.r_addend = (int64_t)(target - symbol.st_value);
         memcpy(table + at, &relocation, sizeof relocation);
@@ -100,8 +88,9 @@ static const char *move_references(Object *object) {
         if (section->header.sh_type == SHT_SYMTAB)
             object->symbols = i;
         if (section->header.sh_type == SHT_SYMTAB_SHNDX)
-            object->far_indices = section->contents;
+            object->far_indices = extent_text(object->arena, section->place);
     }
+    object->old_symbols = extent_text(object->arena, object->contents[object->symbols]);
     const char *problem = move_symbols(object);
     for (size_t i = 0; !problem && i < object->file.sections.count; i++) {
         enum { SHT_COMPACT_RELOCATIONS = 0x40000014 };
@@ -111,9 +100,7 @@ static const char *move_references(Object *object) {
                    "'ptxrw wrap' instead";
         if (header->sh_type != SHT_RELA)
             continue;
-        bool patches_fatbin =
-            header->sh_info < object->file.sections.count && object->moves[header->sh_info].count;
-        problem = patches_fatbin ? inner_reference : move_relocations(object, i);
+        problem = has_moved(object, header->sh_info) ? inner_reference : move_relocations(object, i);
     }
     return problem;
 }
@@ -136,66 +123,71 @@ static ElfSection **in_file_order(Object *object) {
 static bool sections_overlap(const Object *object, ElfSection *const *order) {
     uint64_t end = sizeof(Elf64_Ehdr);
     for (size_t i = 0; i < object->file.sections.count; i++) {
-        if (!order[i]->contents.length)
+        if (!order[i]->place.length)
             continue;
         if (order[i]->header.sh_offset < end)
             return true;
-        end = order[i]->header.sh_offset + order[i]->contents.length;
+        end = order[i]->header.sh_offset + order[i]->place.length;
     }
     return false;
 }
 
-static size_t append_aligned(Arena *arena, Buffer *out, Text bytes, uint64_t alignment) {
-    static const char zeros[MAX_FILE_ALIGNMENT];
-    size_t start = round_up(out->count, alignment && alignment < sizeof zeros ? alignment : sizeof zeros);
-    buffer_append(arena, out, (Text){zeros, start - out->count});
-    buffer_append(arena, out, bytes);
+typedef struct {
+    Extents pieces;
+    size_t length;
+} Output;
+
+static size_t append_aligned(Arena *arena, Output *out, Extent bytes, uint64_t alignment) {
+    size_t start =
+        round_up(out->length, alignment && alignment < MAX_FILE_ALIGNMENT ? alignment : MAX_FILE_ALIGNMENT);
+    VECTOR_PUSH(arena, &out->pieces, extent_of_zeros(start - out->length));
+    VECTOR_PUSH(arena, &out->pieces, bytes);
+    out->length = start + bytes.length;
     return start;
 }
 
-static Text lay_out(Object *object, ElfSection *const *order) {
+static Extent lay_out(Object *object, ElfSection *const *order) {
     Arena *arena = object->arena;
     ElfFile *file = &object->file;
+    Elf64_Ehdr *start = arena_copy(arena, &file->header, sizeof *start);
     Elf64_Shdr *table = ARENA_ARRAY(arena, Elf64_Shdr, file->sections.count);
-    Buffer out = {0};
-    buffer_append(arena, &out, (Text){(const char *)&file->header, sizeof file->header});
+    Output out = {0};
+    append_aligned(arena, &out, extent_of((Text){(const char *)start, sizeof *start}), 1);
     for (size_t i = 0; i < file->sections.count; i++) {
         size_t index = (size_t)(order[i] - file->sections.items);
         Elf64_Shdr *header = &table[index];
         *header = order[i]->header;
         if (header->sh_type != SHT_NULL)
             header->sh_offset = append_aligned(arena, &out, object->contents[index], header->sh_addralign);
-        if (object->moves[index].count)
+        if (has_moved(object, index))
             header->sh_size = object->contents[index].length;
     }
     Text table_bytes = {(const char *)table, file->sections.count * sizeof *table};
-    file->header.e_shoff = append_aligned(arena, &out, table_bytes, _Alignof(Elf64_Shdr));
-    memcpy(out.items, &file->header, sizeof file->header);
-    return (Text){out.items, out.count};
+    start->e_shoff = append_aligned(arena, &out, extent_of(table_bytes), _Alignof(Elf64_Shdr));
+    return extent_join(arena, &out.pieces);
 }
 
 static void write_sections(Object *object, const Container *container, IndexRange bundles) {
-    object->moves = ARENA_ARRAY(object->arena, Moves, object->file.sections.count);
-    object->contents = ARENA_ARRAY(object->arena, Text, object->file.sections.count);
+    object->fatbins = ARENA_ARRAY(object->arena, NewFatbins, object->file.sections.count);
+    object->contents = ARENA_ARRAY(object->arena, Extent, object->file.sections.count);
     for (size_t i = 0; i < object->file.sections.count; i++)
-        object->contents[i] = object->file.sections.items[i].contents;
-    for (IndexRange run = {bundles.first, bundles.first}; run.first < bundles.end; run.first = run.end) {
+        object->contents[i] = object->file.sections.items[i].place;
+    for (IndexRange run; bundles.first < bundles.end; bundles.first = run.end) {
+        run = bundles_of_one_section(container, bundles);
         size_t section = container->bundles.items[run.first].section;
-        while (run.end < bundles.end && container->bundles.items[run.end].section == section)
-            run.end++;
-        if (bundles_changed(container, run))
-            object->contents[section] = fatbins_write(object->arena, container, run,
-                                                      object->contents[section], &object->moves[section]);
+        if (!bundles_changed(container, run))
+            continue;
+        object->fatbins[section] = fatbins_write(object->arena, container, run, object->contents[section]);
+        object->contents[section] = object->fatbins[section].bytes;
     }
 }
 
-const char *object_write(Arena *arena, const Container *container, const Member *member, Text *bytes) {
+const char *object_write(Arena *arena, const Container *container, const Member *member, Extent *bytes) {
     Object object = {.arena = arena};
-    const char *problem = elf_file_read(arena, member->bytes, &object.file);
-    if (problem)
+    const char *problem = elf_file_open(arena, member->bytes, &object.file);
+    if (problem || extent_error(member->bytes))
         return problem;
-    const Elf64_Ehdr *header = &object.file.header;
-    if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB || header->e_phnum)
+    if (!elf_is_native(&object.file.header) || object.file.header.e_phnum)
         return "only a 64-bit little-endian object without segments can be rewritten; compile it under "
                "'ptxrw wrap' instead";
     ElfSection **order = in_file_order(&object);

@@ -72,8 +72,8 @@ static void check_writable(Invocation *invocation, const char *path) {
 static void check_report(Invocation *invocation, const char *option, const char *path, const char *other) {
     if (!path || path_is_standard_output(path))
         return;
-    if (holds_code(path) || lists_file(&invocation->operands, path) ||
-        lists_file(&invocation->contracts, path) ||
+    if (holds_code(path) || holds_contract(path) || holds_source(path) ||
+        lists_file(&invocation->operands, path) || lists_file(&invocation->contracts, path) ||
         (invocation->baseline && paths_are_same_file(invocation->baseline, path)))
         usage_error(invocation,
                     "%s takes the file to write, and would overwrite %s; '%s -' prints the report", option,
@@ -105,6 +105,9 @@ static void check_output(Invocation *invocation) {
     else if (lists_file(writes_contract ? &invocation->operands : &invocation->contracts, output))
         usage_error(invocation, "-o would overwrite the %s %s; choose another file",
                     writes_contract ? "input" : "contract", output);
+    else if (holds_source(output) || (writes_contract ? holds_code(output) : holds_contract(output)))
+        usage_error(invocation, "-o would overwrite %s, which holds %s; choose another file, or remove it",
+                    output, holds_contract(output) ? "a contract" : "code");
 }
 
 bool refuse_conflicts(Invocation *invocation) {
@@ -112,9 +115,13 @@ bool refuse_conflicts(Invocation *invocation) {
     const char *conflict = options_conflict(&invocation->rewrite);
     if (conflict)
         usage_error(invocation, "%s", conflict);
+    if (invocation->binaries.drop_stale && invocation->binaries.keep_stale)
+        usage_error(invocation,
+                    "--drop-stale and --keep-stale both say what becomes of stale code; give one of them");
     check_streams(invocation);
     check_output(invocation);
-    if (invocation->command->bit != COMMAND_INFO) /* which takes such a file as an input */
+    /* info takes code after --json as an input. */
+    if (invocation->command->bit != COMMAND_INFO || (invocation->json && !names_an_input(invocation->json)))
         check_reports(invocation);
     return invocation->diagnostics.errors != earlier_errors;
 }

@@ -1,5 +1,6 @@
 #include "tool/cli/options.h"
 
+#include "tool/repack/gpus.h"
 #include "tool/system/parallel.h"
 
 #include <limits.h>
@@ -9,6 +10,7 @@
 enum {
     MAX_JOBS = 4096,
     REWRITING = COMMAND_REWRITE | COMMAND_CHECK | COMMAND_VERIFY | COMMAND_WRAP,
+    REPACKING = COMMAND_REWRITE | COMMAND_CHECK,
     EVERY_COMMAND = INT_MAX,
 };
 
@@ -49,6 +51,16 @@ static const char *set_jobs(Invocation *invocation, const Option *option, const 
     return NULL;
 }
 
+static const char *add_gpus(Invocation *invocation, const Option *option, const char *value) {
+    Architectures *gpus = field_of(invocation, option);
+    bool is_valid = architectures_parse(invocation->arena, value, gpus);
+    for_each_item (gpu, gpus)
+        is_valid &= target_may_exist(*gpu);
+    return is_valid ? NULL
+                    : arena_format(invocation->arena, "--%s takes GPUs such as sm_80,sm_90, not '%s'",
+                                   option->name, value);
+}
+
 static const char passes_help[] = "the passes to run: "
 #define NAMED_PASS(name, bit, wanted) #name " "
 #include "step/steps.def"
@@ -87,9 +99,15 @@ const Option options[] = {
     {"link-only", 0, NULL, COMMAND_WRAP, "only check nvcc's device link; run other commands as they are",
      FLAG(link_only)},
 
-    {"drop-stale", 0, NULL, COMMAND_REWRITE | COMMAND_CHECK, "in a binary, drop the cubins of rewritten PTX",
-     FLAG(drop_stale)},
-    {"ptxas", 0, "PATH", COMMAND_REWRITE, "in a binary, rebuild those cubins with this ptxas", VALUE(ptxas)},
+    {"binaries", 0, NULL, EVERY_COMMAND & ~(COMMAND_FMT | COMMAND_WRAP),
+     "below a directory, take the binaries with device code", FLAG(finds_binaries)},
+    {"keep-arch", 0, "LIST", REPACKING, "in a binary, keep only the cubins for these GPUs",
+     BY(add_gpus, binaries.keep)},
+    {"add-arch", 0, "LIST", REPACKING, "in a binary, assemble the PTX for these GPUs",
+     BY(add_gpus, binaries.add)},
+    {"drop-stale", 0, NULL, REPACKING, "drop the cubins that cannot be rebuilt", FLAG(binaries.drop_stale)},
+    {"keep-stale", 0, NULL, REPACKING, "leave those cubins as they are", FLAG(binaries.keep_stale)},
+    {"ptxas", 0, "PATH", REPACKING, "in a binary, make cubins with this ptxas", VALUE(ptxas)},
     {"ptxas", 0, "PATH", COMMAND_VERIFY | COMMAND_TUNE,
      "the ptxas to run (default: $PTXAS, PATH, $CUDA_HOME)", VALUE(ptxas)},
     {"arch", 0, "LIST", COMMAND_VERIFY | COMMAND_TUNE, "assemble for these, not for the .target",

@@ -1,4 +1,5 @@
 #include "tool/info/info_report.h"
+#include "tool/session/binary_listing.h"
 #include "tool/session/file_guess.h"
 #include "tool/session/listing.h"
 #include "tool/session/session.h"
@@ -24,7 +25,10 @@ static Status run(Invocation *invocation) {
     Batch batch = session_open_batch(invocation);
     batch.parse_only = true;
     batch.visit = visit;
+    batch.lists_binaries = true;
     batch_run(&batch);
+    if (!reports_use_stdout(invocation))
+        binaries_print(&batch);
     return listing_close(invocation, &batch, inventory_print,
                          &(ReportDetails){inventory_describe, .context = arena_child(invocation->arena)});
 }

@@ -1,188 +1,180 @@
 #include "tool/repack/cubins.h"
 
-#include "tool/binary/cubin.h"
 #include "tool/binary/entry.h"
+#include "tool/repack/provenance.h"
+#include "tool/repack/stale_remedy.h"
 #include "tool/system/interrupt.h"
 #include "tool/system/parallel.h"
 #include "tool/toolchain/tool_diagnostics.h"
 
-/* What clang may have given ptxas. It records none of it. */
-static const char *const guesses[] = {"", "-O2", "-O1", "-O0", "-g --dont-merge-basicblocks --return-at-end"};
+typedef struct Work Work;
 
 typedef struct {
-    const Rebuild *rebuild;
-    Ptxas *ptxas;
+    Work *work;
+    Rebuild rebuild;
     Arena *arena; /* its own, so that threads share none */
-    Text ptx;     /* no data if it sits this round out */
-    RecordedOptions options;
+    bool has_run, is_unproved;
+    bool has_assembly; /* to report */
     Assembly assembly;
-    bool has_run;
-    bool is_in_doubt; /* no guess at its options has yet given the old cubin back */
+    Text ptx;
+    Extent result; /* the new entry, or empty */
 } Task;
 
-typedef struct {
-    Arena *arena;
-    const Staleness *staleness;
-    unsigned threads;
-    Diagnostics *diagnostics;
+struct Work {
+    Repack *repack;
+    Ptxas *ptxas;
     VECTOR(Task) tasks;
-} Work;
+    StaleCode stale;
+    atomic_bool has_failed; /* then the rest, which may take hours, is not started */
+    bool ran_out_of_memory;
+};
 
-static void assemble(void *context) {
+static RecordedOptions without_debugging(Arena *arena, const RecordedOptions *options) {
+    RecordedOptions kept = {0};
+    for_each_item (argument, &options->arguments)
+        if (!ptxas_option_is_for_debugging(text_of(*argument)))
+            VECTOR_PUSH(arena, &kept.arguments, *argument);
+    return kept;
+}
+
+static Text pack(const Task *task, const Entry *source, const Cubin *cubin) {
+    const Rebuild *rebuild = &task->rebuild;
+    if (!rebuild->cubin)
+        return entry_for_new_cubin(task->arena, source, rebuild->target, rebuild->compression,
+                                   task->assembly.cubin, cubin);
+    Entry old = *rebuild->cubin;
+    if (task->work->repack->batch->options.strip_debug)
+        old = entry_without_debugging(task->arena, &old, TEXT(""));
+    return entry_with_cubin(task->arena, &old, task->assembly.cubin, cubin);
+}
+
+/* Leaves no result if the source can no longer be read, which its file or the spool remembers. */
+static void assemble(Task *task) {
+    const Repack *repack = task->work->repack;
+    Entry source = *task->rebuild.sources.items[0];
+    if ((source.is_replaced && entry_parse(task->arena, source.replacement, &source)) ||
+        entry_contents(task->arena, &source, &task->ptx))
+        return;
+    if (repack->batch->options.strip_debug)
+        task->rebuild.options = without_debugging(task->arena, &task->rebuild.options);
+    task->assembly = rebuild_assemble(task->arena, task->work->ptxas, &task->rebuild, task->ptx);
+    Cubin cubin;
+    if (task->assembly.outcome == ASSEMBLY_ACCEPTED && cubin_is_whole(task->arena, task->assembly.cubin) &&
+        !cubin_inspect(task->arena, task->assembly.cubin, &cubin))
+        task->result = spool_add(repack->spool, pack(task, &source, &cubin));
+    task->has_assembly = !task->result.length || task->assembly.transcript.messages.count;
+}
+
+static void prove_and_assemble(void *context) {
     Task *task = context;
-    const Rebuild *rebuild = task->rebuild;
-    task->assembly = ptxas_assemble(task->arena, task->ptxas,
-                                    &(AssemblyRequest){.text = task->ptx,
-                                                       .architecture = rebuild->cubin->target,
-                                                       .relocatable = rebuild->is_relocatable,
-                                                       .wants_cubin = true,
-                                                       .arguments = task->options.arguments.items,
-                                                       .argument_count = task->options.arguments.count});
+    const Work *work = task->work;
+    Rebuild *rebuild = &task->rebuild;
+    Proof proof = provenance_is_in_doubt(rebuild, work->ptxas)
+                      ? provenance_prove(task->arena, work->ptxas, rebuild, &task->assembly)
+                      : PROOF_FOUND;
+    task->is_unproved = proof == PROOF_NONE;
+    task->has_assembly = proof == PROOF_BROKEN_OFF;
+    if (proof == PROOF_FOUND && work->repack->spool &&
+        (!rebuild->cubin || change_of(work->repack, rebuild->sources.items[0])))
+        assemble(task);
 }
 
 static void run_task(void *context, size_t index) {
-    Task *task = (Task *)context + index;
-    task->has_run = !task->ptx.data || arena_try(task->arena, assemble, task);
-}
-
-/* False after an interrupt. */
-static bool run_round(Work *work) {
-    parallel_for(work->tasks.count, work->threads, run_task, NULL, work->tasks.items);
-    if (interrupt_pending())
-        return false;
-    for_each_item (task, &work->tasks)
-        if (!task->has_run)
-            arena_fail(work->arena);
-    return true;
-}
-
-/* The plan has read it once, so this does not fail. */
-static Cubin old_cubin(const Task *task) {
-    Text bytes = TEXT("");
-    Cubin cubin;
-    entry_contents(task->arena, task->rebuild->cubin, &bytes);
-    cubin_inspect(task->arena, bytes, &cubin);
-    return cubin;
-}
-
-static void prepare_guess(Task *task, const char *guess) {
-    task->ptx = (Text){0};
-    if (!task->is_in_doubt)
-        return;
-    arena_reset(task->arena);
-    entry_contents(task->arena, task->rebuild->source, &task->ptx);
-    task->options = recorded_options_read(task->arena, text_of(guess));
-    if (old_cubin(task).has_line_info && !strstr(guess, "-g"))
-        VECTOR_PUSH(task->arena, &task->options.arguments, "-lineinfo");
-    for_each_item (argument, &task->rebuild->options.arguments)
-        VECTOR_PUSH(task->arena, &task->options.arguments, *argument);
-}
-
-static void judge_guess(Task *task) {
-    AssemblyOutcome outcome = task->assembly.outcome;
-    if (!task->is_in_doubt || outcome == ASSEMBLY_REJECTED || outcome == ASSEMBLY_CRASHED)
-        return;
-    Cubin old = old_cubin(task), again;
-    /* If ptxas is out of order, the run that counts will say so. */
-    task->is_in_doubt = outcome == ASSEMBLY_ACCEPTED &&
-                        !cubin_inspect(task->arena, task->assembly.cubin, &again) &&
-                        !cubin_code_equals(&old, &again);
-}
-
-static bool any_in_doubt(const Work *work) {
-    for_each_item (task, &work->tasks)
-        if (task->is_in_doubt)
-            return true;
-    return false;
-}
-
-/* Where nothing records the options, the right ones are those that make the old code from the old PTX. */
-static bool find_options(Work *work) {
-    for (size_t i = 0; i < COUNT_OF(guesses) && any_in_doubt(work); i++) {
-        for_each_item (task, &work->tasks)
-            prepare_guess(task, guesses[i]);
-        if (!run_round(work))
-            return false;
-        for_each_item (task, &work->tasks)
-            judge_guess(task);
-    }
-    return true;
-}
-
-static void give_up(const Work *work, const Task *task) {
-    const char *reason = arena_format(
-        task->arena,
-        "its options are not recorded, and ptxas %s makes other code from its PTX with the usual ones",
-        task->ptxas->release);
-    stale_code_give_up(task->arena, work->staleness, task->rebuild->cubin, reason, work->diagnostics);
-}
-
-static bool take_result(const Work *work, Task *task) {
-    const Container *container = work->staleness->container;
-    Diagnostics *diagnostics = work->diagnostics;
-    const Rebuild *rebuild = task->rebuild;
-    const char *name = entry_name(task->arena, container, rebuild->source);
-    ToolSubject subject = {
-        .tool = arena_format(task->arena, "ptxas for %s", target_name(rebuild->cubin->target).text),
-        .source = source_new(task->arena, arena_format(task->arena, "%s (rewritten)", name), task->ptx)};
-    /* A recorded option that this ptxas lacks is no fault in the user's command. */
-    if (task->assembly.outcome == ASSEMBLY_MISUSED)
-        task->assembly.outcome = ASSEMBLY_UNSUPPORTED;
-    diagnose_assembly(task->arena, &task->assembly, &subject, diagnostics);
-    if (task->assembly.outcome != ASSEMBLY_ACCEPTED)
-        return false;
-    Cubin cubin;
-    if (cubin_inspect(task->arena, task->assembly.cubin, &cubin)) {
-        diagnose(diagnostics, DIAGNOSTIC_UNCHECKED, IN_FILE(name),
-                 "%s wrote no cubin; name another with --ptxas", subject.tool);
-        return false;
-    }
-    Text compatibility = rebuild->header_holds_compatibility ? cubin.compatibility : TEXT("");
-    Text entry = entry_with_cubin(task->arena, rebuild->cubin, task->assembly.cubin, compatibility);
-    rebuild->cubin->replacement = (Text){arena_copy(work->arena, entry.data, entry.length), entry.length};
-    return true;
-}
-
-static void warn_of_release(const Work *work, const Task *task) {
-    diagnose_as(work->diagnostics, DIAGNOSTIC_BINARY, SEVERITY_WARNING,
-                IN_FILE(work->staleness->container->name),
-                "its cubins came from CUDA %u.%u and are rebuilt by ptxas %s, so they need a driver and an "
-                "nvlink that suit that release%s; --ptxas names another",
-                VERSION_ARG(task->rebuild->release), task->ptxas->release,
-                task->rebuild->options_are_known ? "" : ", and get its default options");
-}
-
-bool cubins_rebuild(Arena *arena, const Staleness *staleness, const Rebuilds *rebuilds, Ptxas *ptxas,
-                    unsigned threads, Diagnostics *diagnostics) {
-    Work work = {.arena = arena, .staleness = staleness, .threads = threads, .diagnostics = diagnostics};
-    Version release = cuda_release(text_of(ptxas->release));
-    bool was_warned = false;
-    for_each_item (rebuild, rebuilds) {
-        Task task = {.rebuild = rebuild,
-                     .ptxas = ptxas,
-                     .arena = arena_child(arena),
-                     .options = rebuild->options,
-                     .is_in_doubt = !rebuild->options_are_known && rebuild->release == release};
-        VECTOR_PUSH(arena, &work.tasks, task);
-        if (was_warned || !rebuild->release || rebuild->release == release)
-            continue;
-        warn_of_release(&work, &task);
-        was_warned = true;
-    }
-    if (!find_options(&work))
-        return false;
-    const Entry *entries = staleness->container->entries.items;
-    for_each_item (task, &work.tasks)
-        task->ptx = task->is_in_doubt ? (Text){0} : staleness->changed[task->rebuild->source - entries]->text;
-    if (!run_round(&work))
-        return false;
-    bool succeeded = true;
-    for_each_item (task, &work.tasks) {
-        if (task->is_in_doubt)
-            give_up(&work, task);
-        else
-            succeeded &= take_result(&work, task);
+    Work *work = context;
+    Task *task = &work->tasks.items[index];
+    task->has_run = work->has_failed || arena_try(task->arena, prove_and_assemble, task);
+    if (!task->has_assembly)
         arena_release(task->arena);
+}
+
+static void report_assembly(const Task *task) {
+    const Repack *repack = task->work->repack;
+    const char *name = entry_name(task->arena, repack->container, task->rebuild.sources.items[0]);
+    ToolSubject subject = {
+        .tool = arena_format(task->arena, "ptxas for %s", target_name(task->rebuild.target).text)};
+    if (task->ptx.data)
+        subject.source =
+            source_new(task->arena, arena_format(task->arena, "%s (rewritten)", name), task->ptx);
+    diagnose_assembly(task->arena, &task->assembly, &subject, repack->diagnostics);
+    if (task->assembly.outcome == ASSEMBLY_ACCEPTED && !task->result.length)
+        diagnose(repack->diagnostics, DIAGNOSTIC_UNCHECKED, IN_FILE(name),
+                 "%s wrote no whole cubin; make room in $TMPDIR, or name another with --ptxas", subject.tool);
+}
+
+static void take_result(void *context) {
+    const Task *task = context;
+    Work *work = task->work;
+    Repack *repack = work->repack;
+    const Rebuild *rebuild = &task->rebuild;
+    const Entry *source = rebuild->sources.items[0];
+    if (task->has_assembly)
+        report_assembly(task);
+    if (task->is_unproved)
+        VECTOR_PUSH(repack->arena, &work->stale,
+                    (Stale){.entry = rebuild->cubin,
+                            .reason = provenance_explain(repack->arena, rebuild, work->ptxas),
+                            .source = {source->target.number, rebuild->target.suffix},
+                            .would_disagree = rebuild->would_disagree});
+    work->has_failed = task->has_assembly && !task->result.length;
+}
+
+static void finish_task(void *context, size_t index) {
+    Work *work = context;
+    Task *task = &work->tasks.items[index];
+    const Observer *observer = work->repack->batch->observer;
+    if (!work->has_failed && !interrupt_pending() &&
+        !(task->has_run && arena_try(work->repack->batch->arena, take_result, task)))
+        work->has_failed = work->ran_out_of_memory = true;
+    arena_release(task->arena);
+    if (observer && observer->progress && work->tasks.count > 1)
+        observer->progress(observer, index + 1, work->tasks.count);
+}
+
+/* Not while threads read the entries. */
+static void put_in_place(Repack *repack, const Task *task) {
+    Entry *entries = repack->container->entries.items;
+    if (task->rebuild.cubin)
+        entry_replace(task->rebuild.cubin, task->result);
+    else
+        VECTOR_PUSH(repack->arena, &entries[task->rebuild.sources.items[0] - entries].additions,
+                    task->result);
+    ++*(task->rebuild.cubin ? &repack->counts.rebuilt : &repack->counts.added);
+}
+
+static void warn_of_release(const Work *work) {
+    for_each_item (task, &work->tasks) {
+        const Rebuild *rebuild = &task->rebuild;
+        if (!task->result.length || !rebuild->release ||
+            rebuild->release == cuda_release(text_of(work->ptxas->release)))
+            continue;
+        diagnose_as(
+            work->repack->diagnostics, DIAGNOSTIC_BINARY, SEVERITY_WARNING,
+            IN_FILE(work->repack->container->name),
+            "its cubins came from CUDA %u.%u and the new ones from ptxas %s, so those need a driver and an "
+            "nvlink that suit that release%s; --ptxas names another",
+            VERSION_ARG(rebuild->release), work->ptxas->release,
+            rebuild->options_are_known || !rebuild->cubin ? "" : ", and get its default options");
+        return;
     }
-    return succeeded;
+}
+
+bool cubins_build(Repack *repack, const Rebuilds *rebuilds, Ptxas *ptxas) {
+    Work work = {.repack = repack, .ptxas = ptxas};
+    const Observer *observer = repack->batch->observer;
+    for_each_item (rebuild, rebuilds)
+        VECTOR_PUSH(repack->arena, &work.tasks,
+                    (Task){.work = &work, .rebuild = *rebuild, .arena = arena_child(repack->arena)});
+    if (observer && observer->progress && work.tasks.count > 1)
+        observer->progress(observer, 0, work.tasks.count);
+    parallel_for(work.tasks.count, repack->batch->threads, run_task, finish_task, &work);
+    if (work.ran_out_of_memory)
+        arena_fail(repack->arena);
+    if (work.has_failed || interrupt_pending())
+        return false;
+    for_each_item (task, &work.tasks)
+        if (task->result.length)
+            put_in_place(repack, task);
+    warn_of_release(&work);
+    stale_code_settle(repack, &work.stale);
+    return true;
 }

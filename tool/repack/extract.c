@@ -72,7 +72,7 @@ static void stage(void *context) {
     Text text;
     if (unit_load(task->scratch, task->unit, &text, &task->diagnostics))
         transaction_stage(task->extraction->transaction, (size_t)(task - task->extraction->tasks), task->path,
-                          &text, 1, &task->diagnostics);
+                          &(Contents){.pieces = &text, .count = 1}, &task->diagnostics);
 }
 
 static void run_task(void *context, size_t index) {
@@ -101,8 +101,9 @@ void extract_modules(Batch *batch, const char *directory) {
     if (batch->diagnostics->status != STATUS_OK)
         return;
     const char *inside = path_join(batch->arena, directory, "any");
-    transaction_sweep(batch->arena, &inside, 1);
-    extraction.transaction = transaction_begin(batch->arena, batch->units.count, true);
+    extraction.transaction =
+        transaction_begin(batch->arena, batch->units.count, (TransactionPlace){.directory = directory});
+    transaction_sweep(extraction.transaction, batch->arena, &inside, 1);
     bool fitted = arena_try(batch->arena, stage_and_commit, &extraction);
     transaction_end(extraction.transaction);
     if (!fitted)

@@ -4,6 +4,7 @@
 #include "emit/format.h"
 #include "tool/batch/destinations.h"
 #include "tool/batch/transaction.h"
+#include "tool/binary/container.h"
 #include "tool/repack/binaries.h"
 #include "tool/system/interrupt.h"
 
@@ -13,8 +14,9 @@ typedef struct {
     Destinations destinations;
     Binaries *binaries;
     Transaction *transaction; /* NULL if nothing is written, or only one file whose bytes can wait */
-    TextPieces waiting;       /* those bytes */
-    Text *diffs;              /* for each job */
+    bool is_waiting;
+    Contents waiting; /* those bytes */
+    Text *diffs;      /* for each job */
 } Work;
 
 static size_t slot_of(const Work *work, const Input *input) {
@@ -50,16 +52,15 @@ static TextPieces render_output(const Work *work, Job *job) {
     return pieces;
 }
 
-static void deliver(Work *work, const Input *input, TextPieces pieces, bool changed,
+static void deliver(Work *work, const Input *input, Contents contents, bool changed,
                     Diagnostics *diagnostics) {
     size_t slot = slot_of(work, input);
     if (!work->request->writes || (work->request->in_place && !changed))
         return;
     if (work->transaction)
-        transaction_stage(work->transaction, slot, work->destinations.paths[slot], pieces.items, pieces.count,
-                          diagnostics);
+        transaction_stage(work->transaction, slot, work->destinations.paths[slot], &contents, diagnostics);
     else
-        work->waiting = pieces.items ? pieces : (TextPieces){.items = ARENA_NEW(diagnostics->arena, Text)};
+        work->waiting = contents, work->is_waiting = true;
 }
 
 static void visit(Job *job, void *context) {
@@ -68,11 +69,20 @@ static void visit(Job *job, void *context) {
     job->changed = !pieces_spell(&pieces, job->text);
     binaries_visit(work->binaries, job, &pieces);
     if (!job->unit->input->container && job_status(job) == STATUS_OK)
-        deliver(work, job->unit->input, pieces, job->changed, &job->diagnostics);
+        deliver(work, job->unit->input, (Contents){.pieces = pieces.items, .count = pieces.count},
+                job->changed, &job->diagnostics);
 }
 
 static bool may_write(const Work *work) {
     return !interrupt_pending() && (work->request->keep_going || batch_status(work->batch) == STATUS_OK);
+}
+
+/* A program must stay one that can be run. In place, the replaced file hands on its mode as any other does.
+ */
+static mode_t mode_of(const Work *work, const Input *input) {
+    if (input->container->kind != FILE_LINKED || work->request->in_place)
+        return 0;
+    return S_ISREG(input->mode) ? input->mode & ACCESSPERMS : ACCESSPERMS & ~(mode_t)(S_IWGRP | S_IWOTH);
 }
 
 static void finish_binaries(Work *work) {
@@ -82,9 +92,9 @@ static void finish_binaries(Work *work) {
         if (!input->container || interrupt_pending())
             continue;
         arena_reset(arena);
-        TextPieces bytes = {.items = ARENA_NEW(arena, Text), .count = 1};
+        Contents bytes = {.mode = mode_of(work, input)};
         BinaryOutcome outcome =
-            binaries_finish(work->binaries, input, arena, work->request->writes ? bytes.items : NULL);
+            binaries_finish(work->binaries, input, arena, work->request->writes ? &bytes.extent : NULL);
         if (outcome != BINARY_FAILED)
             deliver(work, input, bytes, outcome == BINARY_CHANGED, batch->diagnostics);
     }
@@ -100,7 +110,7 @@ static void drop_failures(Work *work) {
             transaction_drop(work->transaction, slot_of(work, batch->jobs[i].unit->input));
         if (work->diffs)
             work->diffs[i] = (Text){0};
-        work->waiting = (TextPieces){0};
+        work->is_waiting = false;
     }
 }
 
@@ -111,8 +121,8 @@ static bool write_results(Work *work) {
         return write_whole_file("-", work->diffs, batch->units.count, batch->diagnostics);
     if (work->transaction)
         return transaction_commit(work->transaction, batch->diagnostics);
-    return !work->waiting.items || write_whole_file(work->destinations.paths[0], work->waiting.items,
-                                                    work->waiting.count, batch->diagnostics);
+    return !work->is_waiting ||
+           write_contents(work->destinations.paths[0], &work->waiting, batch->diagnostics);
 }
 
 static void run_and_write(void *context) {
@@ -149,11 +159,13 @@ static bool prepare_writing(Work *work) {
                                            batch->diagnostics);
     if (!work->destinations.paths)
         return false;
+    TransactionPlace place = {work->destinations.in_directory ? request->output : NULL,
+                              request->in_place ? &batch->inputs : NULL};
+    if (place.directory || place.originals)
+        work->transaction = transaction_begin(batch->arena, count, place);
     /* A build names one output at a time, and must not pay each time for reading its directory. */
     if (batch->inputs.is_batch || request->in_place)
-        transaction_sweep(batch->arena, work->destinations.paths, count);
-    if (batch->inputs.is_batch || work->destinations.in_directory)
-        work->transaction = transaction_begin(batch->arena, count, work->destinations.in_directory);
+        transaction_sweep(work->transaction, batch->arena, work->destinations.paths, count);
     return true;
 }
 
@@ -163,9 +175,9 @@ void rewrite_files(Batch *batch, const RewriteRequest *request) {
         return;
     if (request->diff)
         work.diffs = ARENA_ARRAY(batch->arena, Text, batch->units.count);
-    work.binaries = binaries_begin(batch, (BinaryOptions){.writes = request->writes,
-                                                          .drop_stale = request->drop_stale,
-                                                          .ptxas = request->ptxas});
+    BinaryOptions options = request->binaries;
+    options.writes = request->writes;
+    work.binaries = binaries_begin(batch, options);
     batch->parse_only = request->formats;
     batch->visit = visit;
     batch->context = &work;
@@ -173,6 +185,7 @@ void rewrite_files(Batch *batch, const RewriteRequest *request) {
     bool fitted = arena_try(batch->arena, run_and_write, &work);
     if (work.transaction)
         transaction_end(work.transaction);
+    binaries_end(work.binaries);
     batch->context = NULL;
     if (!fitted)
         arena_fail(batch->arena);

@@ -3,6 +3,7 @@
 #define TOOL_SESSION_INVOCATION_H
 
 #include "tool/batch/batch.h"
+#include "tool/repack/binary_options.h"
 
 typedef struct Command Command;
 
@@ -21,7 +22,9 @@ typedef struct {
     VECTOR(Source *) contract_sources; /* once they are loaded */
     unsigned jobs;                     /* never 0 */
     const char *output, *json, *junit, *sarif, *markdown;
-    bool help, in_place, keep_going, diff, drop_stale;
+    bool help, in_place, keep_going, diff;
+    bool finds_binaries;
+    BinaryOptions binaries; /* but for `writes` and `ptxas` */
 
     const char *ptxas, *arch, *baseline, *shard;
     const char *timeout, *max_registers, *max_spill, *fail_on, *tolerance;

@@ -1,4 +1,5 @@
 /* The report of --json. docs/ci.md lists its fields. */
+#include "tool/session/binary_listing.h"
 #include "tool/session/report.h"
 
 static json_t *remark_at(Location location, const char *message) {
@@ -52,6 +53,8 @@ Text report_json(const Invocation *invocation, const Batch *batch, const ReportD
     unlisted += add_diagnostics(diagnostics, batch->diagnostics);
     json_t *report =
         json_pack("{si so so}", "schema", REPORT_SCHEMA, "diagnostics", diagnostics, "modules", modules);
+    if (batch->lists_binaries)
+        json_object_set_new(report, "binaries", binaries_describe(batch->arena, batch));
     if (unlisted)
         json_object_set_new(report, "unlisted", json_count(unlisted));
     return json_print(report);

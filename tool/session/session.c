@@ -52,6 +52,12 @@ static void only_parse(Batch *batch) {
     batch->inputs.files.count = batch->units.count = 0;
 }
 
+static DirectoryScope scope_of(const Invocation *invocation) {
+    if (invocation->finds_binaries)
+        return invocation->command->bit == COMMAND_EXTRACT ? FIND_BINARIES : FIND_PTX_AND_BINARIES;
+    return invocation->command->bit == COMMAND_FMT ? FIND_PTX_ALONE : FIND_PTX;
+}
+
 Batch session_open_batch(Invocation *invocation) {
     bool has_contract = session_load_contracts(invocation);
     Batch batch = {.arena = invocation->arena,
@@ -61,7 +67,10 @@ Batch session_open_batch(Invocation *invocation) {
                    .diagnostics = &invocation->diagnostics};
     batch_show_diagnostics(&batch);
     const char *directory = invocation->command->bit == COMMAND_TUNE ? NULL : invocation->output;
-    batch.inputs = inputs_collect(batch.arena, &invocation->operands, directory, batch.diagnostics);
+    batch.inputs = inputs_collect(batch.arena, &invocation->operands, directory, scope_of(invocation),
+                                  batch.diagnostics);
+    batch.inputs.counts_cubins =
+        invocation->binaries.keep.count || invocation->command->bit == COMMAND_VERIFY;
     batch.units = units_list(batch.arena, &batch.inputs, batch.diagnostics);
     if (!has_contract)
         only_parse(&batch);
@@ -73,8 +82,8 @@ void session_show_diagnostics(Invocation *invocation) {
 }
 
 static bool has_summary(const Invocation *invocation, const Batch *batch) {
-    return invocation->command->sums_up && batch->jobs && batch->units.count &&
-           (batch->inputs.is_batch || batch->units.count > 1);
+    return invocation->command->sums_up && batch->jobs &&
+           (batch->cubins.is_asked_for || batch->units.count > (batch->inputs.is_batch ? 0 : 1));
 }
 
 Status session_close_batch(Invocation *invocation, Batch *batch, const struct ReportDetails *details) {
@@ -93,9 +102,9 @@ Status session_rewrite_files(Invocation *invocation, RewriteRequest request) {
     request.diff = invocation->diff;
     request.in_place = invocation->in_place;
     request.keep_going = invocation->keep_going;
-    request.drop_stale = invocation->drop_stale;
+    request.binaries = invocation->binaries;
     request.output = invocation->output;
-    request.ptxas = invocation->ptxas;
+    request.binaries.ptxas = invocation->ptxas;
     Batch batch = session_open_batch(invocation);
     if (batch.inputs.files.count)
         rewrite_files(&batch, &request);

@@ -28,20 +28,38 @@ static void append_count(Arena *arena, Buffer *line, size_t count, const char *n
     buffer_format(arena, line, "%zu %s%s%s", count, noun, count == 1 ? "" : "s", rest);
 }
 
+static void append_cubins(Arena *arena, Buffer *line, const CubinCounts *cubins) {
+    const struct {
+        size_t count;
+        const char *fate;
+    } parts[] = {{cubins->rebuilt, " rebuilt, "},
+                 {cubins->added, " added, "},
+                 {cubins->dropped, " dropped, "},
+                 {cubins->left_stale, " left stale, "}};
+    size_t before = line->count;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i].count)
+            append_count(arena, line, parts[i].count, "cubin", parts[i].fate);
+    if (line->count == before && cubins->is_asked_for)
+        buffer_append(arena, line, TEXT("no cubin changed, "));
+}
+
 void summary_show(const Batch *batch) {
     Arena *arena = batch->arena;
     Totals totals = totals_of(batch);
     Buffer line = {0};
     buffer_append(arena, &line, TEXT("ptxrw: "));
-    append_count(arena, &line, totals.modules, "module", ", ");
+    if (totals.modules || !batch->cubins.is_asked_for)
+        append_count(arena, &line, totals.modules, "module", ", ");
     if (batch->parse_only) {
         buffer_format(arena, &line, "%zu reformatted, ", totals.changed);
-    } else {
+    } else if (totals.modules || !batch->cubins.is_asked_for) {
         append_count(arena, &line, totals.counts.directives_inserted, "directive", " inserted, ");
         append_count(arena, &line, totals.counts.reads_folded, "read", " folded, ");
         if (totals.counts.versions_added)
             append_count(arena, &line, totals.counts.versions_added, "version", " added, ");
     }
+    append_cubins(arena, &line, &batch->cubins);
     if (totals.warnings)
         append_count(arena, &line, totals.warnings, "warning", ", ");
     append_count(arena, &line, totals.errors, "error", batch->outcome ? "; " : "");

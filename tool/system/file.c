@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -102,6 +101,17 @@ int file_read(Arena *arena, const char *path, size_t limit, Text *contents) {
     return reading.error;
 }
 
+int file_read_at(int descriptor, size_t offset, char *into, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t count = pread(descriptor, into + done, length - done, (off_t)(offset + done));
+        if (count > 0)
+            done += (size_t)count;
+        else if (!count || !should_retry(descriptor, POLLIN))
+            return count ? errno : ENODATA;
+    }
+    return 0;
+}
+
 int file_write_pieces(int descriptor, const Text *pieces, size_t count) {
     size_t done = 0; /* bytes of pieces[0] */
     for (;;) {
@@ -133,6 +143,16 @@ int file_write(const char *path, Text contents) {
         return errno;
     int error = file_write_pieces(descriptor, &contents, 1);
     return close(descriptor) != 0 && !error ? errno : error;
+}
+
+FileStamp file_stamp(const struct stat *status) {
+    return (FileStamp){status->st_dev, status->st_ino, status->st_size, status->st_mtim};
+}
+
+bool file_stamp_fits(FileStamp stamp, const struct stat *status) {
+    return stamp.device == status->st_dev && stamp.inode == status->st_ino && stamp.size == status->st_size &&
+           stamp.modified.tv_sec == status->st_mtim.tv_sec &&
+           stamp.modified.tv_nsec == status->st_mtim.tv_nsec;
 }
 
 void file_guard_standard_streams(void) {

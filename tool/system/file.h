@@ -4,12 +4,27 @@
 
 #include "base/arena.h"
 
+#include <sys/stat.h>
+
 /* The contents are followed by a NUL. "-" is standard input. EFBIG if there are more than `limit` bytes,
  * and ENODATA if the file's size changed meanwhile. */
 int file_read(Arena *arena, const char *path, size_t limit, Text *contents);
+/* ENODATA if the file ends sooner. */
+int file_read_at(int descriptor, size_t offset, char *into, size_t length);
 int file_write_pieces(int descriptor, const Text *pieces, size_t count);
 /* Creates or truncates, so it is for private files. A user's file goes through tool/batch/transaction.h. */
 int file_write(const char *path, Text contents);
+
+/* Enough of a file's status to tell later whether it was replaced or written to. */
+typedef struct {
+    dev_t device;
+    ino_t inode;
+    off_t size;
+    struct timespec modified;
+} FileStamp;
+
+FileStamp file_stamp(const struct stat *status);
+bool file_stamp_fits(FileStamp stamp, const struct stat *status);
 
 /* Fills the place of any standard stream that is closed, so that no file that is opened later takes it and
  * receives its text. Using such a stream still fails. */

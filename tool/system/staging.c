@@ -10,10 +10,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define MARK ".ptxrw-"
 #define BACKUP_SUFFIX ".old"
 
 enum { MAX_LINKS = 40, MAX_ATTEMPTS = 10000, KEPT_NAME_LENGTH = NAME_MAX - 40 };
+
+int contents_write(int descriptor, const Contents *contents) {
+    int error = file_write_pieces(descriptor, contents->pieces, contents->count);
+    return error || !contents->extent.length ? error : extent_write(descriptor, contents->extent);
+}
 
 const char *staging_resolve(Arena *arena, const char *path) {
     char target[PATH_MAX];
@@ -36,11 +40,11 @@ static void imitate(int descriptor, const struct stat *replaced) {
         fchmod(descriptor, replaced->st_mode & ALLPERMS);
 }
 
-int staging_write(Arena *arena, const char *destination, const struct stat *replaced, const Text *pieces,
-                  size_t count, const char **staged) {
+int staging_write(Arena *arena, const char *destination, const struct stat *replaced,
+                  const Contents *contents, const char **staged) {
     const char *name = basename(destination);
-    const char *first = arena_format(arena, "%.*s.%.*s" MARK "%d", (int)(name - destination), destination,
-                                     KEPT_NAME_LENGTH, name, getpid());
+    const char *first = arena_format(arena, "%.*s.%.*s" STAGING_MARK "%d", (int)(name - destination),
+                                     destination, KEPT_NAME_LENGTH, name, getpid());
     const char *path = first;
     int descriptor;
     for (int attempt = 1;; attempt++) {
@@ -52,9 +56,11 @@ int staging_write(Arena *arena, const char *destination, const struct stat *repl
             return errno;
         path = arena_format(arena, "%s.%d", first, attempt);
     }
-    int error = file_write_pieces(descriptor, pieces, count);
+    int error = contents_write(descriptor, contents);
     if (replaced)
         imitate(descriptor, replaced);
+    if (contents->mode)
+        fchmod(descriptor, contents->mode);
     if (close(descriptor) != 0 && !error)
         error = errno;
     if (error)
@@ -72,8 +78,8 @@ const char *staging_backup_name(Arena *arena, const char *staged) {
 static pid_t maker_of(const char *name) {
     static const char digits[] = "0123456789";
     const char *number = NULL;
-    for (const char *at = name; *name == '.' && (at = strstr(at + 1, MARK));)
-        number = at + strlen(MARK);
+    for (const char *at = name; *name == '.' && (at = strstr(at + 1, STAGING_MARK));)
+        number = at + strlen(STAGING_MARK);
     size_t length = number ? strspn(number, digits) : 0;
     if (!length || length > 9)
         return 0;

@@ -1,4 +1,5 @@
 #include "tool/wrap/link.h"
+#include "tool/binary/read.h"
 
 #include "tool/binary/bytes.h"
 #include "tool/binary/cubin.h"
