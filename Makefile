@@ -11,10 +11,10 @@ LIBRARY_FOLDERS := base isa isa/table tree lexer parser contract step ir check $
 PROGRAM_FOLDERS := $(patsubst %/,%,$(wildcard tool/*/))
 
 variant_ := -O2 -g -flto=auto
-variant_debug := -O0 -g
-variant_asan := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_SEPARATE_BLOCKS
+variant_debug := -O0 -g -DVERIFY_EACH_PASS
+variant_asan := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_SEPARATE_BLOCKS -DVERIFY_EACH_PASS
 variant_tsan := -O1 -g -fsanitize=thread
-variant_coverage := -O0 -g --coverage -fprofile-update=atomic
+variant_coverage := -O0 -g --coverage -fprofile-update=atomic -DVERIFY_EACH_PASS
 
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 INCLUDES := -I. -Iinclude -I$(BUILD) -D_GNU_SOURCE

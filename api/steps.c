@@ -1,10 +1,15 @@
 #include "api/steps.h"
 
-static void run_pass(Rewrite *rewrite, bool (*pass)(Rewrite *rewrite), bool is_wanted) {
+#include "check/each_pass.h"
+
+static void run_pass(Rewrite *rewrite, bool (*pass)(Rewrite *rewrite), const char *name, bool is_wanted) {
     if (!is_wanted)
         return;
-    if (pass(rewrite))
+    if (pass(rewrite)) {
         rewrite->symbols = NULL;
+        if (VERIFY_EACH_PASS)
+            verify_after_pass(rewrite, name);
+    }
     arena_reset(rewrite->scratch);
 }
 
@@ -15,7 +20,7 @@ static void run_check(Rewrite *rewrite, void (*check)(Rewrite *rewrite)) {
 
 void steps_run(Rewrite *rewrite) {
     const RewriteOptions *options = rewrite->options;
-#define PASS(name, wanted) run_pass(rewrite, pass_##name, wanted);
+#define PASS(name, wanted) run_pass(rewrite, pass_##name, #name, wanted);
 #define CHECK(name) run_check(rewrite, check_##name);
 #include "step/steps.def"
 }

@@ -1,6 +1,8 @@
 /* The verifier's one walk over the module. */
 #include "check/symbols/verifier.h"
 
+#include <stdlib.h>
+
 enum { SHAPE_SLOT_BITS = 11 };
 
 typedef struct {
@@ -13,12 +15,25 @@ static uint64_t mix(uint64_t shape, uint64_t part) {
     return ((shape << 29 | shape >> 35) ^ part) * 0x9E3779B97F4A7C15U;
 }
 
+/* Of a name that nothing has declared so far. */
+static uint64_t shape_of_stranger(Verifier *verifier, const Statement *statement, const Operand *identifier) {
+    NameId name = identifier->value;
+    if (name && name_facts(verifier->module, name)->special)
+        return mix(1, name);
+    if (!name || statement_role(verifier->module, statement) != ROLE_BRANCH ||
+        identifier != statement->operands + statement->node_count - 1)
+        return 0;
+    expect_label(verifier, name_text(verifier->module, name), identifier->span);
+    return (Declared){.kind = DECLARED_LABEL, .place = PLACE_BODY}.shape;
+}
+
 /* 0 if the name needs a closer look. */
-static uint64_t shape_of_name(Verifier *verifier, const Operand *identifier) {
-    const Entry *entry = table_find(verifier->table, identifier);
+static uint64_t shape_of_name(Verifier *verifier, const Statement *statement, const Operand *identifier) {
+    Entry *entry = table_find(verifier->table, identifier);
     NameId name = identifier->value;
     if (!entry)
-        return name && name_facts(verifier->module, name)->special ? mix(1, name) : 0;
+        return shape_of_stranger(verifier, statement, identifier);
+    note_use(verifier, entry);
     if (!name || name_facts(verifier->module, name)->base == name)
         return entry->declared.shape;
     return mix(entry->declared.shape, text_hash(name_suffix(verifier->module, name)));
@@ -40,7 +55,7 @@ static uint64_t shape_of(Verifier *verifier, const Statement *statement) {
             part = ~shape_of_float(operand_text(verifier->module, node));
         else if (node->kind != OPERAND_NAME && node->kind != OPERAND_REGISTER)
             part = ~(node->kind | (node->kind == OPERAND_INTEGER ? 0 : (uint64_t)node->value << 8));
-        if (!part && !(part = shape_of_name(verifier, node)))
+        if (!part && !(part = shape_of_name(verifier, statement, node)))
             return 0;
         shape = mix(shape, part);
     }
@@ -55,7 +70,10 @@ static bool judge_instruction(Walk *walk, const Statement *statement) {
         VECTOR_PUSH(verifier->arena, &walk->declared,
                     operand_is_identifier(node) ? resolve_use(verifier, statement, node) : NULL);
     Resolved instruction = {statement, verifier->function, walk->declared.items};
-    return statement_role(verifier->module, instruction.statement) != ROLE_CALL;
+    bool is_call = statement_role(verifier->module, statement) == ROLE_CALL;
+    if (is_call)
+        check_call(verifier, &instruction);
+    return !is_call;
 }
 
 static void walk_instruction(Walk *walk, const Statement *statement) {
@@ -65,47 +83,97 @@ static void walk_instruction(Walk *walk, const Statement *statement) {
         *slot = shape;
 }
 
-static void walk_list(Walk *walk, const StatementList *list, DeclaredPlace place);
-
-static void walk_function(Walk *walk, const Statement *statement) {
-    Verifier *verifier = &walk->verifier;
-    const Function *function = statement->function;
-    declare_function(verifier, statement);
-    if (!function->has_body)
-        return;
-    verifier->function = function;
-    table_open(verifier->table);
-    walk_list(walk, &function->results, PLACE_RESULT);
-    walk_list(walk, &function->parameters,
-              function->kind == FUNCTION_KERNEL ? PLACE_KERNEL_PARAMETER : PLACE_PARAMETER);
-    walk_list(walk, &function->body, PLACE_BODY);
+static void close_scope(Verifier *verifier) {
+    settle_early_uses(verifier);
     table_close(verifier->table);
-    verifier->function = NULL;
 }
 
-static void walk_list(Walk *walk, const StatementList *list, DeclaredPlace place) {
+/* What may stand both in a body and outside. */
+static void walk_other(Verifier *verifier, const Statement *statement) {
+    if (statement->kind == STATEMENT_DECLARATION)
+        declare_variables(verifier, statement, verifier->function ? PLACE_BODY : PLACE_MODULE);
+    else if (statement->kind == STATEMENT_DIRECTIVE && statement->name != DIRECTIVE_LOC)
+        check_directive(verifier, statement, verifier->function);
+    else if (statement->kind == STATEMENT_FUNCTION)
+        declare_function(verifier, statement);
+    else if (statement->kind == STATEMENT_SECTION)
+        check_section(verifier, statement->section);
+    else if (statement->kind == STATEMENT_UNKNOWN)
+        declare_unknown(verifier, statement);
+}
+
+/* The parameters are in the scope of the outer braces. */
+static void walk_definition(Walk *walk, const Function *function) {
     Verifier *verifier = &walk->verifier;
-    for_each_statement (statement, list) {
+    verifier->function = function;
+    table_open(verifier->table);
+    for_each_statement (result, &function->results)
+        declare_variables(verifier, result, PLACE_RESULT);
+    for_each_statement (parameter, &function->parameters)
+        declare_variables(verifier, parameter,
+                          function->kind == FUNCTION_KERNEL ? PLACE_KERNEL_PARAMETER : PLACE_PARAMETER);
+    const Statement *end = function->body.items + function->body.count;
+    for (const Statement *statement = function->body.items + 1; statement < end; statement++) {
         if (statement->kind == STATEMENT_INSTRUCTION)
             walk_instruction(walk, statement);
         else if (statement->kind == STATEMENT_LABEL)
             declare_label(verifier, statement);
-        else if (statement->kind == STATEMENT_DECLARATION)
-            declare_variables(verifier, statement, place);
         else if (statement->kind == STATEMENT_OPEN)
             table_open(verifier->table);
         else if (statement->kind == STATEMENT_CLOSE)
-            table_close(verifier->table);
-        else if (statement->kind == STATEMENT_FUNCTION)
-            walk_function(walk, statement);
+            close_scope(verifier);
+        else
+            walk_other(verifier, statement);
     }
+    verifier->function = NULL;
+}
+
+/* Returns whether the header is newer than the tables. */
+static bool check_age(Rewrite *rewrite) {
+    const Module *module = rewrite->module;
+    bool has_new_version = module->version > newest_version();
+    bool has_new_target = !target_lowest_version(module->target) && target_may_exist(module->target);
+    if (has_new_version)
+        report(rewrite, DIAGNOSTIC_NEWER_PTX, module->top.items[0].operands->span,
+               "this release knows PTX up to %u.%u, so what is new in %u.%u passes unchecked",
+               VERSION_ARG(newest_version()), VERSION_ARG(module->version));
+    else if (has_new_target)
+        report(rewrite, DIAGNOSTIC_NEWER_PTX, module_stretch_at(module, UINT32_MAX)->span,
+               "this release does not know %s, so what is new in it passes unchecked",
+               target_name(module->target).text);
+    return has_new_version || has_new_target;
+}
+
+static int by_place(const void *left, const void *right) {
+    const Diagnostic *a = *(Diagnostic *const *)left, *b = *(Diagnostic *const *)right;
+    if (a->location.line != b->location.line)
+        return a->location.line < b->location.line ? -1 : 1;
+    if (a->location.column != b->location.column)
+        return a->location.column < b->location.column ? -1 : 1;
+    return strcmp(a->message, b->message);
 }
 
 void check_verifier(Rewrite *rewrite) {
+    Module *module = rewrite->module;
+    size_t earlier = rewrite->diagnostics->listed.count;
     Walk *walk = ARENA_NEW(rewrite->scratch, Walk);
-    walk->verifier = (Verifier){.rewrite = rewrite,
-                                .module = rewrite->module,
-                                .arena = rewrite->scratch,
-                                .table = table_new(rewrite->scratch, rewrite->module)};
-    walk_list(walk, &rewrite->module->top, PLACE_MODULE);
+    Verifier *verifier = &walk->verifier;
+    *verifier = (Verifier){rewrite,
+                           module,
+                           rewrite->scratch,
+                           table_new(rewrite->scratch, module),
+                           .is_newer = check_age(rewrite),
+                           .demands = ARENA_ARRAY(rewrite->scratch, Demand, module->functions.count)};
+    for_each_statement (statement, &module->top) {
+        walk_other(verifier, statement);
+        settle_early_uses(verifier);
+        if (statement->kind == STATEMENT_FUNCTION && statement->function->has_body)
+            walk_definition(walk, statement->function);
+    }
+    check_functions_are_defined(verifier);
+    check_resources(verifier);
+    /* A name is known to be undeclared only at the end of its function. */
+    if (rewrite->diagnostics->listed.count > earlier)
+        qsort(rewrite->diagnostics->listed.items + earlier, rewrite->diagnostics->listed.count - earlier,
+              sizeof(Diagnostic *), by_place);
 }

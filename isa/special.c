@@ -72,6 +72,10 @@ const SpecialRegister *special_register(Text name) {
     return NULL;
 }
 
+const SpecialRegister *special_register_at(size_t index) {
+    return index < COUNT_OF(special_registers) ? &special_registers[index] : NULL;
+}
+
 Special special_find(Text name) {
     const SpecialRegister *row = special_register(name);
     return row ? row->special : SPECIAL_NONE;

@@ -26,6 +26,8 @@ typedef struct {
     uint8_t count; /* if not 0, the # in the name stands for each number below this */
 } SpecialRegister;
 
+/* Each of them, counting from 0. NULL past the last. */
+const SpecialRegister *special_register_at(size_t index);
 /* NULL if there is none. */
 const SpecialRegister *special_register(Text name);
 

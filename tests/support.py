@@ -117,6 +117,14 @@ def assemble(text, *flags):
     return missing("a ptxas for the module's .version and .target")
 
 
+def require_valid(text, *flags):
+    """Asserts that a module is valid. The verifier always judges it, and ptxas too where there is one."""
+    others = ("abi-mismatch", "abi-ambiguous")
+    ptxrw("check", "--passes=", *(f"-Wno-{name}" for name in others), "-Werror=symbol", stdin=text)
+    if ptxas_releases() or os.environ.get("PTXRW_TEST_REQUIRE_TOOLS"):
+        assemble(text, *flags)
+
+
 def compile_to_ptx(source, *flags):
     with tempfile.TemporaryDirectory() as folder:
         run(tool("nvcc"), "-ptx", *flags, source, "-o", f"{folder}/out.ptx")

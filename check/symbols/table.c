@@ -12,14 +12,8 @@ SymbolTable *table_new(Arena *arena, Module *module) {
     return table;
 }
 
-static Meanings *meanings_of(SymbolTable *table, NameId name) {
-    while (table->meanings.count <= name)
-        VECTOR_PUSH(table->arena, &table->meanings, (Meanings){0});
-    return &table->meanings.items[name];
-}
-
 static Entry **head_of(SymbolTable *table, const Entry *entry) {
-    Meanings *meanings = meanings_of(table, entry->name);
+    Meanings *meanings = table_meanings(table, entry->name);
     return entry->is_range ? &meanings->range : &meanings->plain;
 }
 
@@ -93,25 +87,34 @@ void table_close(SymbolTable *table) {
     table->depth--;
 }
 
+static Entry *whole_name(SymbolTable *table, NameId name) {
+    const Meanings *meanings = table_meanings(table, name);
+    return meanings->plain ? meanings->plain : meanings->function;
+}
+
+/* In one scope a range hides a label. */
 Entry *table_find_text(SymbolTable *table, Text name) {
     const NameTable *names = &table->module->names;
+    Entry *plain = whole_name(table, names_find(names, name));
+    if (!table->odd_ranges && name.data[0] != '%')
+        return plain;
     Text stem = scope_range_stem(name);
-    Entry *plain = meanings_of(table, names_find(names, name))->plain;
-    Entry *range = stem.length < name.length ? meanings_of(table, names_find(names, stem))->range : NULL;
+    Entry *range = stem.length < name.length ? table_meanings(table, names_find(names, stem))->range : NULL;
     uint32_t number = scope_range_number(name);
     while (range && number >= range->count)
         range = range->hidden;
-    return range && (!plain || range->depth > plain->depth) ? range : plain;
+    return range && (!plain || range->depth + !plain->declarator > plain->depth) ? range : plain;
+}
+
+Entry *table_find_name(SymbolTable *table, NameId name) {
+    Text text = name_text(table->module, name);
+    bool may_be_in_range =
+        (table->odd_ranges || text.data[0] == '%') && isdigit((unsigned char)text.data[text.length - 1]);
+    return may_be_in_range ? table_find_text(table, text) : whole_name(table, name);
 }
 
 Entry *table_find(SymbolTable *table, const Operand *identifier) {
-    const Module *module = table->module;
     if (!identifier->value)
-        return table_find_text(table, operand_text(module, identifier));
-    const NameFacts *facts = name_facts(module, identifier->value);
-    Entry *plain = meanings_of(table, facts->base)->plain;
-    if (!table->odd_ranges &&
-        (plain ? !plain->is_numbered : facts->special && facts->base != identifier->value))
-        return plain;
-    return table_find_text(table, name_text(module, facts->base));
+        return table_find_text(table, operand_text(table->module, identifier));
+    return table_find_name(table, name_facts(table->module, identifier->value)->base);
 }

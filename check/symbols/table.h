@@ -21,6 +21,9 @@ typedef struct Entry {
     NameId name;
     uint32_t count; /* names in a range */
     bool is_range;
+    bool is_alias;
+    Directive linkage;          /* of a function's first mention */
+    const Function *charged_to; /* the last that named this shared variable */
 
     bool is_numbered; /* like %r1 or %r<4>, which have a QuickRange */
     QuickRange hidden_quick;
@@ -31,6 +34,7 @@ typedef struct Entry {
 
 typedef struct {
     Entry *plain, *range;
+    Entry *function; /* it is in no scope, and never ends */
 } Meanings;
 
 enum { STEM_LETTERS = 32, STEM_SLOTS = STEM_LETTERS * STEM_LETTERS };
@@ -53,8 +57,16 @@ void table_close(SymbolTable *table);
 Entry *table_declare(SymbolTable *table, const Entry *entry);
 /* NULL if nothing in scope declares it. The name has no component. */
 Entry *table_find_text(SymbolTable *table, Text name);
+Entry *table_find_name(SymbolTable *table, NameId name);
 /* Any component is ignored. */
 Entry *table_find(SymbolTable *table, const Operand *identifier);
+
+/* It may move when a name is interned. */
+static inline Meanings *table_meanings(SymbolTable *table, NameId name) {
+    while (table->meanings.count <= name)
+        VECTOR_PUSH(table->arena, &table->meanings, (Meanings){0});
+    return &table->meanings.items[name];
+}
 
 static inline size_t stem_slot(const char *name) {
     return (size_t)(name[1] % STEM_LETTERS) * STEM_LETTERS + (name[2] >= 'a' ? name[2] % STEM_LETTERS : 0);

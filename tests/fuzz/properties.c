@@ -71,6 +71,8 @@ void require_stable_rewrite(Arena *arena, Text ptx, RewriteOptions options) {
     options.policy = *diagnostics->policy;
     Rewrite *first = pipeline_run_alone(arena, "input.ptx", ptx, &options, diagnostics);
     require_explained(first, diagnostics);
+    require_accepted(diagnostics->status != STATUS_USAGE, diagnostics,
+                     "the verifier takes the result of each pass");
     if (!first)
         return;
     TextEdits edits = emit_edits(arena, first->module);

@@ -43,7 +43,7 @@ class Case(ShellTest):
             self.fail_with_difference(expected, actual)
         if "no-assemble" not in self.settings:
             for module in dict.fromkeys(self.modules):
-                support.assemble(module, *self.settings.get("ptxas-flags", "").split())
+                support.require_valid(module, *self.settings.get("ptxas-flags", "").split())
 
     def perform(self, kind, argument, body):
         """Does what a section says, and returns it as it should now read."""
