@@ -134,6 +134,13 @@ class Link(Wrapped):
             said = self.wrap("-Werror", self.nvcc, ONLY_PTX, "-dlink", "-fatbin", "a.o", "b.o", status=status).stderr
             self.assertEqual("[abi-ambiguous]" in said, status == 1)
 
+    def test_ptx_as_the_result_has_no_markers(self):
+        """It may be for OptiX, which takes no shared memory. No link is in sight, so the warning stays."""
+        self.write("k.cu", "__global__ void render1(void (*f)()) { f(); }\n")
+        self.write("rules", HALF)
+        self.assertIn("[abi-external]", self.wrap("-c", "rules", self.nvcc, "-arch=sm_90", "-rdc=true", "-ptx", "k.cu").stderr)
+        self.assertNotIn(".shared", self.read("k.ptx"))
+
     def test_markers_of_an_earlier_rewrite_are_replaced(self):
         old = "\n.weak .shared .b8 __ptxrw_abi_preserve_must_agree_for_void_of_b32[7];\n"
         self.assemble("a", callee(1) + old, WHOLE)

@@ -5,9 +5,22 @@ import re
 from xml.etree import ElementTree
 
 import support
+from compiled import DIVIDER
 from wrapped import BLOCK_SIZE, PTX, Wrapped
 
 HEADER = ".version 8.0\n.target sm_90\n.address_size 64\n"
+UNDECLARED = HEADER + ".visible .entry k() { .reg .b32 %r; mov.u32 %r, %undeclared; }\n"
+DIVIDES = HEADER + """
+.visible .entry k(.param .u64 p, .param .u32 n) {
+    .reg .b32 %r<2>;
+    .reg .b64 %p;
+    ld.param.u64 %p, [p];
+    ld.param.u32 %r0, [n];
+    ld.u32 %r1, [%p];
+    div.u32 %r1, %r1, %r0;
+    st.u32 [%p], %r1;
+}
+"""
 
 
 class WithNvcc(Wrapped):
@@ -53,6 +66,42 @@ class Reports(WithNvcc):
         report = json.loads(self.read("report"))
         self.assertEqual(report["modules"][0]["directives_inserted"], 1)
         self.assertEqual([found["message"] for found in report["diagnostics"]], re.findall("remark: (.*)", said))
+
+
+class LastWord(WithNvcc):
+    def setUp(self):
+        super().setUp()
+        self.write("k.ptx", UNDECLARED)
+
+    def test_ptxas_agrees(self):
+        said = self.stand_in("-arch=sm_90", "k.ptx", options="", status=255).stderr
+        self.assertRegex(said, r"(?s)ptxas fatal.*error: .*\[symbol\]")
+
+    def test_ptxas_takes_it(self):
+        said = self.stand_in("k.ptx", options="-Werror --json report", env={"PTXAS": "true"}).stderr
+        self.assertRegex(said, r"warning: .*\[symbol\]")
+        self.assertEqual(json.loads(self.read("report"))["modules"][0]["status"], "passed")
+
+    def test_the_front_end_alone_cannot_judge_resources(self):
+        self.write("k.ptx", HEADER + ".const .b8 c[70000];\n.visible .entry k() { .reg .b32 %r; ld.const.b8 %r, [c]; }\n")
+        self.assertRegex(self.stand_in("-arch=compute_90", "k.ptx", options="", status=1).stderr, r"^k.ptx.*error: .*\[resources\]")
+
+    def test_other_errors_keep_it_from_ptxas(self):
+        self.write("my rules", ".func k .abi_preserve 8\n")
+        self.assertIn("[contract]", self.stand_in("k.ptx", env={"PTXAS": "true"}, status=1).stderr)
+
+    def test_under_nvcc(self):
+        self.write("k.cu", '__global__ void k() { asm volatile("{ .reg .b32 r; mov.u32 r, undeclared; }"); }\n')
+        said = self.wrap(self.nvcc, "-arch=sm_90", "-cubin", "k.cu", status=255).stderr
+        self.assertRegex(said, r"(?s)ptxas fatal.*k\.cu:sm_90:\d+:\d+: error: .*\[symbol\]")
+        # Under -ptx, nvcc runs ptxas only if it is given an architecture.
+        for flags, status in [((), 1), (("-arch=sm_90",), 255)]:
+            self.assertIn("[symbol]", self.wrap(self.nvcc, *flags, "-ptx", "k.cu", "-o", "out", status=status).stderr)
+            self.assert_absent("out")
+        # nvcc's ptxas is the next on PATH.
+        self.script("lenient/ptxas", 'touch "${@: -1}"')
+        nvcc = self.script("my-nvcc", f'PATH=${{PATH/:/:{self.folder}/lenient:}} exec "{self.nvcc}" "$@"')
+        self.assertRegex(self.wrap(nvcc, "-arch=sm_90", "-cubin", "k.cu").stderr, r"warning: .*\[symbol\]")
 
 
 class UnusedRules(WithNvcc):
@@ -121,3 +170,22 @@ class RegisterCap(WithNvcc):
         self.write("more", "-maxrregcount 64 -maxrregcount=40")
         self.stand_in("-arch=sm_90", "-optf", "more", "k.ptx", "-o", "k.cubin")
         self.assertEqual(self.registers(), 40)
+
+
+class Versions(WithNvcc):
+    KERNEL = "__global__ void scale(unsigned *p, unsigned n) { p[threadIdx.x] /= n; }\n"
+
+    def test_under_nvcc_with_its_cap(self):
+        self.write("k.cu", self.KERNEL)
+        self.write("rules", ".specialize scale .param 1 = 80\n")
+        self.wrap("-c", "rules", "--json", "report", self.nvcc, "-arch=sm_90", "-fatbin", "-maxrregcount=40", "k.cu")
+        self.assertEqual(json.loads(self.read("report"))["modules"][0]["versions_added"], 1)
+        self.assertRegex(self.dump("k.fatbin", "-ptx"), r"(?s)\.maxnreg 40.*mul\.hi.*div\.u32")
+        self.assertIn("0x50", self.dump("k.fatbin", "-sass"))
+
+    def test_under_ptxrw_ptxas(self):
+        self.write("k.ptx", DIVIDES)
+        self.write("my rules", ".specialize k .ntid 96 .param 1 = 80 .only\n")
+        self.assertEqual(self.stand_in("-arch=sm_90", "k.ptx", "-o", "k.cubin").stderr, "")
+        self.assertRegex(self.dump("k.cubin", "-sass"), "BPT.TRAP")
+        self.assertNotIn(DIVIDER, self.dump("k.cubin", "-sass"))

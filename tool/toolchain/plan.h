@@ -7,6 +7,7 @@
 /* What will become of the PTX. */
 typedef struct {
     bool is_assembled;      /* ptxas sees it, if only with its front end */
+    bool is_packed;         /* it goes into a cubin or a fatbin, and is not the result itself */
     bool is_relocatable;    /* it will be linked with more */
     unsigned max_registers; /* by -maxrregcount, or 0 */
 } Fate;

@@ -53,7 +53,7 @@ static void read_device_compile(Arena *arena, Plan *plan, const Steps *steps, co
 static void read_assembly(Plan *plan, Words step) {
     plan->tool = step[0];
     plan->tool_calls++;
-    plan->fate.is_assembled = true;
+    plan->fate.is_assembled = plan->fate.is_packed = true;
     plan->fate.is_relocatable |= words_have(step, "-c");
     for_each_item (output, &plan->outputs)
         if (words_have(step, *output))

@@ -31,6 +31,7 @@ static void read_assembly(Arena *arena, Plan *plan, Words step) {
     PtxasCommand command = ptxas_command_read(arena, step);
     plan->assemblies++;
     plan->fate.is_assembled = true;
+    plan->fate.is_packed |= !command.runs_front_end_only;
     plan->fate.is_relocatable |= command.relocatable;
     plan->fate.max_registers = command.max_registers;
     if (command.refusal)
@@ -43,6 +44,7 @@ static void read_consumer(Arena *arena, Plan *plan, Words step) {
     if (!strcmp(tool, "ptxas"))
         read_assembly(arena, plan, step);
     plan->packings += !strcmp(tool, "fatbinary");
+    plan->fate.is_packed |= plan->packings > 0;
     plan->links += !strcmp(tool, "nvlink");
     for (Words word = step + 1; *word; word++) {
         const char *file = after_prefix(*word, "--image") ? strstr(*word, ",file=") : NULL;

@@ -113,5 +113,6 @@ PtxasCommand ptxas_command_read(Arena *arena, Words words) {
             i += takes_next_word(arena, command.words + i);
         }
     }
+    command.runs_front_end_only = command.architecture && after_prefix(command.architecture, "compute_");
     return command;
 }

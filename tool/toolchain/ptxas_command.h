@@ -10,7 +10,7 @@ typedef struct {
     const char *architecture; /* or NULL */
     const char *refusal;      /* why it may bring in PTX that is not among the inputs, or NULL */
     unsigned max_registers;   /* by -maxrregcount, or 0 */
-    bool relocatable, asks_version;
+    bool relocatable, runs_front_end_only, asks_version;
 } PtxasCommand;
 
 /* words[0] is the program. */

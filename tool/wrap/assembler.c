@@ -44,7 +44,7 @@ void wrap_assemble(Wrap *wrap, const PtxasCommand *command) {
     file_write_pieces(STDERR_FILENO, &said, 1);
     Verdict verdict = {
         .rejection = assembled ? NULL : outcome_describe_failure(wrap->arena, "ptxas", &wrap->ended, said),
-        .is_front_end_only = command->architecture && after_prefix(command->architecture, "compute_")};
+        .is_front_end_only = command->runs_front_end_only};
     for_each_item (index, &command->inputs) {
         verdict.path = command->words[*index];
         VECTOR_PUSH(wrap->arena, &wrap->verdicts, verdict);

@@ -134,6 +134,9 @@ static void compile(Wrap *wrap, const Compiler *compiler, const Plan *plan, size
         write_dependencies(wrap, "-", wrap->ended.output);
     add_contracts_to_dependencies(wrap, plan);
     outcome_hear_ptxas(wrap);
+    /* With -ptx, nvcc has written its output by the time that ptxas sees it. */
+    if (!compiled && !plan->fate.is_packed && wrap->verdicts.count)
+        remove_outputs(plan);
     if (!compiled)
         return;
     if (all_were_seen(wrap, expected_calls, calls) &&

@@ -1,10 +1,8 @@
 #include "tool/wrap/link.h"
-#include "tool/binary/read.h"
 
-#include "tool/binary/bytes.h"
 #include "tool/binary/cubin.h"
 #include "tool/binary/entry.h"
-#include "tool/session/session.h"
+#include "tool/binary/read.h"
 #include "tool/system/file.h"
 #include "tool/wrap/agreement.h"
 #include "tool/wrap/outcome.h"
@@ -56,13 +54,15 @@ static const char *shown_name(const char *path) {
     return prefix ? basename(path) + prefix : path;
 }
 
-/* NULL if it is no such file. What is wrong with an input is for the linker to say. */
-static Container *open_container(Arena *arena, const char *path) {
-    static const DiagnosticPolicy policy;
-    Text bytes;
-    if (file_read(arena, path, PTRDIFF_MAX, &bytes))
-        return NULL;
-    return container_read(arena, shown_name(path), bytes, &(Diagnostics){.arena = arena, .policy = &policy});
+/* NULL if it holds no device code, or after a diagnostic. */
+static Container *open_container(Arena *arena, const char *path, Diagnostics *diagnostics) {
+    Extent bytes;
+    int error = extent_of_file(arena, path, &bytes);
+    if (error)
+        diagnose_unreadable(diagnostics, path, error);
+    return !error && holds_device_code(arena, bytes)
+               ? container_open(arena, shown_name(path), bytes, diagnostics)
+               : NULL;
 }
 
 static bool open_cubin(Arena *arena, const Entry *entry, Cubin *cubin) {
@@ -79,7 +79,7 @@ static void check_cubin(Wrap *wrap, const Cubin *cubin) {
 
 void link_check_output(Wrap *wrap, const char *path) {
     Arena *scratch = arena_child(wrap->arena);
-    const Container *container = open_container(wrap->arena, path);
+    const Container *container = open_container(wrap->arena, path, &wrap->invocation->diagnostics);
     for (size_t i = 0; container && i < container->entries.count && !wrap->invocation->diagnostics.errors;
          i++) {
         Cubin cubin;
@@ -95,7 +95,9 @@ static CallSides sides_of_inputs(Wrap *wrap, Target gpu) {
     Strings inputs = link_inputs(wrap->arena, wrap->command);
     Arena *scratch = arena_child(wrap->arena);
     for_each_item (path, &inputs) {
-        const Container *container = open_container(scratch, *path);
+        /* What is wrong with an input is for nvlink to say. */
+        Diagnostics unheard = {.arena = scratch, .policy = &wrap->invocation->rewrite.policy};
+        const Container *container = open_container(scratch, *path, &unheard);
         for (size_t i = 0; container && i < container->entries.count; i++) {
             const Entry *entry = &container->entries.items[i];
             Cubin cubin;
@@ -169,7 +171,7 @@ void stand_in_for_nvlink(Wrap *wrap) {
         explain_failure(wrap, gpu);
     else if (!output || after_prefix(architecture, "compute_"))
         check_ptx_of_inputs(wrap);
-    else
+    else if (is_file(output))
         link_check_output(wrap, output);
     if (linked && output && wrap->invocation->diagnostics.errors && is_file(output))
         unlink(output);

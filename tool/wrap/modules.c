@@ -38,7 +38,7 @@ bool wrap_read_module(Wrap *wrap, const char *path, const char *name) {
 
 /* The other side of its calls is in other files, and is seen at the link. */
 static bool goes_to_nvlink(const Wrap *wrap) {
-    return wrap->fate.is_relocatable && wrap->fate.is_assembled;
+    return wrap->fate.is_relocatable && wrap->fate.is_packed;
 }
 
 /* For the checks across modules, of which this command sees only some. */

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* cicc is not told what ptxas will be, so its stand-in is: the three numbers of a Fate. */
+/* cicc is not told what ptxas will be, so its stand-in is: the four numbers of a Fate. */
 #define FATE_VARIABLE "PTXRW_WRAP_FATE"
 
 /* nvcc 12.4 runs "cicc", and later ones "$CICC_PATH/cicc". */
@@ -32,7 +32,7 @@ static bool lead_to_cicc(Wrap *wrap, const Plan *plan) {
     }
     wrap_set_variable(wrap, TOOL_VARIABLE, cicc);
     wrap_set_variable(wrap, FATE_VARIABLE,
-                      arena_format(wrap->arena, "%d %d %u", plan->fate.is_assembled,
+                      arena_format(wrap->arena, "%d %d %d %u", plan->fate.is_assembled, plan->fate.is_packed,
                                    plan->fate.is_relocatable, plan->fate.max_registers));
     wrap_set_variable(wrap, "CICC_PATH", wrap->folder);
     return true;
@@ -40,10 +40,13 @@ static bool lead_to_cicc(Wrap *wrap, const Plan *plan) {
 
 static Fate fate_from_environment(void) {
     char *rest = getenv(FATE_VARIABLE);
-    unsigned numbers[3] = {0};
+    unsigned numbers[4] = {0};
     for (size_t i = 0; rest && i < COUNT_OF(numbers); i++)
         numbers[i] = (unsigned)strtoul(rest, &rest, 10);
-    return (Fate){.is_assembled = numbers[0], .is_relocatable = numbers[1], .max_registers = numbers[2]};
+    return (Fate){.is_assembled = numbers[0],
+                  .is_packed = numbers[1],
+                  .is_relocatable = numbers[2],
+                  .max_registers = numbers[3]};
 }
 
 static bool insert_stand_ins(Wrap *wrap, const Plan *plan, size_t *calls) {

@@ -56,6 +56,7 @@ void ptxas_run_on_rewritten(Wrap *wrap, InputNamer *name_of) {
         return;
     }
     wrap->fate = (Fate){.is_assembled = wrap->is_inner || !wrap->invocation->diff || !command.inputs.count,
+                        .is_packed = true,
                         .is_relocatable = command.relocatable,
                         .max_registers = command.max_registers};
     if (wrap_refuses_whole_program(wrap) || !rewrite_inputs(wrap, &command, name_of) ||
