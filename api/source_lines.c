@@ -46,7 +46,7 @@ static Place in_own_file(const Module *module, const Function *function, const S
 /* By the last .loc before the offset. The first one is the function's own line. */
 static bool place_in(const Module *module, const Function *function, uint32_t offset, Place *place) {
     const Statement *found = NULL;
-    Place first, next;
+    Place first = {0}, next;
     for_each_statement (statement, &function->body) {
         if (found && statement->span.start > offset && statement->change != CHANGE_INSERTED)
             break;
