@@ -1,5 +1,5 @@
 /* Preloaded into ptxrw, it makes one call go wrong. FAULT is "CALL N ACTION": at the N-th call of read,
- * writev, link, rename or allocate, it does one of these.
+ * pread, writev, link, rename or allocate, it does one of these.
  *
  *     error CODE     fails with this errno
  *     errors CODE    fails from then on
@@ -65,6 +65,10 @@ static bool fails(const char *call, int descriptor) {
 
 ssize_t read(int descriptor, void *bytes, size_t size) {
     return fails("read", descriptor) ? -1 : REAL(read)(descriptor, bytes, size);
+}
+
+ssize_t pread(int descriptor, void *bytes, size_t size, off_t offset) {
+    return fails("pread", descriptor) ? -1 : REAL(pread)(descriptor, bytes, size, offset);
 }
 
 ssize_t writev(int descriptor, const struct iovec *vectors, int count) {

@@ -96,6 +96,35 @@ class Files(LibraryTest):
         self.ptxrw("rewrite", "-o", "link", stdin=module())
         self.assertEqual(self.read("k.ptx"), folded(module()))
 
+    def test_links_below_the_output_directory_are_replaced(self):
+        modules = self.write_library()
+        self.command("cp", "-rs", self.folder / "lib", "out")
+        (self.folder / "out/part0/m002.ptx").unlink()
+        (self.folder / "out/part0/m002.ptx").symlink_to("m000.ptx")
+        self.ptxrw("rewrite", "lib", "-o", "out")
+        self.assertEqual(self.files("lib"), modules)
+        self.assert_rewritten("out", modules)
+
+    def test_a_linked_folder_below_the_output_directory_is_refused(self):
+        modules = self.write_library()
+        (self.folder / "out").mkdir()
+        (self.folder / "out/part1").symlink_to("../lib/part1")
+        self.assertIn("out/part1 is a symbolic link", self.ptxrw("rewrite", "lib", "-o", "out", status=2).stderr)
+        self.assertEqual(self.files("lib"), modules)
+        self.assertEqual(os.listdir(self.folder / "out"), ["part1"])
+
+    def test_no_output_replaces_what_a_person_wrote(self):
+        self.write("k.ptx", module())
+        self.write("c.contract", "# to come\n")
+        self.write("rules", "\ufeff# kernels\r\n\r\n  .entry k .reqntid 96\r\n")
+        self.write("k.cu", "__global__ void k() {}\n")
+        before = self.snapshot()
+        for command in ("check --json", "info --json", "check --junit", "verify --markdown", "rewrite -o", "fmt -o"):
+            for name in ("c.contract", "rules", "k.cu"):
+                self.assertIn("would overwrite", self.ptxrw(*command.split(), name, "k.ptx", status=2).stderr)
+        self.assertIn("would overwrite", self.ptxrw("tune", "-o", "k.ptx", stdin=module(), status=2).stderr)
+        self.assertEqual(self.snapshot(), before)
+
     def test_named_pipes_are_read_and_written_directly(self):
         self.write("k.ptx", module())
         script = "mkfifo in out; cat k.ptx > in & ptxrw rewrite in -o out & cat out; wait; test -p out"

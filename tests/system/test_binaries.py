@@ -49,6 +49,17 @@ class Reading(BinaryTestCase):
         self.assertIn("holds no PTX", self.ptxrw("check", "k.fatbin").stderr)
         self.ptxrw("check", "-Werror", "k.fatbin", status=1)
 
+    def test_info_lists_the_entries(self):
+        cubins = [entry(CUBIN, 90, cubin(90)), entry(CUBIN, 80, cubin(80)), entry(CUBIN, 90, cubin(90))]
+        ptx = entry(PTX, 90, module())
+        self.write("k.fatbin", fatbin(*cubins[:2], ptx) + fatbin(cubins[2]))
+        self.write("k.ptx", module("other"))
+        rows = [("ptx", "sm_90", 1, len(ptx)), ("cubin", "sm_80", 1, len(cubins[0])), ("cubin", "sm_90", 2, 2 * len(cubins[0]))]
+        entries = [dict(zip(("kind", "target", "count", "bytes"), row)) for row in rows]
+        report = json.loads(self.ptxrw("info", "k.fatbin", "k.ptx", "--json", "-").stdout)
+        self.assertEqual(report["binaries"], [{"name": "k.fatbin", "entries": entries}])
+        self.assertRegex(self.ptxrw("info", "k.fatbin").stdout, rf"(?s)^k.fatbin: 4 entries.*cubin +sm_90 +2 +{rows[2][3]}\n")
+
     def test_what_extract_refuses(self):
         self.write("k.ptx", module())
         self.assertIn("nothing to extract", self.ptxrw("extract", "k.ptx", "-o", "out", status=1).stderr)
@@ -160,6 +171,98 @@ class Rewriting(BinaryTestCase):
         self.refuse("k.fatbin", "[syntax]", "--keep-going")
 
 
+class Directories(BinaryTestCase):
+    def setUp(self):
+        self.write("lib/a.ptx", module("a"))
+        self.compile_object("k", fatbin(entry(PTX, 90, module())))
+        self.command("cc", "-shared", "k.o", "-o", "lib/libk.so.1")
+        (self.folder / "lib/libk.so").symlink_to("libk.so.1")
+        self.write("lib/sub/any name", fatbin(entry(PTX, 90, module("b"))))
+        self.write("lib/notes.txt", "text")
+        self.command("cc", "-c", "-x", "c", os.devnull, "-o", "lib/host.o")
+
+    def test_binaries_are_not_passed_over_in_silence(self):
+        self.assertRegex(self.ptxrw("check", "lib").stderr, r"lib/libk.so.1: warning: this file and 1 more .*--binaries")
+        self.ptxrw("check", "-Werror", "lib", status=1)
+        self.assertIn("--binaries", self.ptxrw("check", "lib/sub", status=2).stderr)
+        self.assertNotIn("warning", self.ptxrw("fmt", "--diff", "lib").stderr)
+
+    def test_binaries_are_taken_on_request(self):
+        self.assertNotIn("warning", self.rewrite("lib", "--binaries").stderr)
+        written = [str(path.relative_to(self.folder / "out")) for path in self.folder.glob("out/**/*") if path.is_file()]
+        self.assertCountEqual(written, ["a.ptx", "libk.so.1", "sub/any name"])
+        self.assertIn(b".reqntid 96", self.bytes_of("out/libk.so.1"))
+        self.ptxrw("extract", "--binaries", "lib", "-o", "ptx")
+        self.assertEqual(self.read("ptx/sub/any name.1.sm_90.ptx"), module("b"))
+
+    def test_a_damaged_binary_is_not_passed_over(self):
+        self.write("lib/cut.o", self.bytes_of("k.o")[:-1])
+        self.refuse("lib", "lib/cut.o: error", "--binaries")
+
+
+class Architectures(BinaryTestCase):
+    FLAGS = {"a": 0x100000, "f": 0x200000}
+
+    def with_cubins(self, targets):
+        cubins = [patched(entry(CUBIN, int(name.rstrip("af")), cubin(80)), 40, "<Q", 0x11 | self.FLAGS.get(name[-1], 0)) for name in targets.split()]
+        return fatbin(*cubins, entry(PTX, 80, "not parsed"))
+
+    def test_what_each_gpu_keeps(self):
+        self.write("k.fatbin", self.with_cubins("75 80 86 87 90 90a 100f 100a 120a 121a"))
+        for gpus, kept in [
+            ("sm_80", "80"),
+            ("sm_89", "86"),
+            ("87;SM_75", "75 87"),
+            ("sm_90", "90 90a"),
+            ("sm_103", "100f"),
+            ("sm_100a,sm_121", "100f 100a 121a"),
+            ("sm_110", ""),
+        ]:
+            with self.subTest(gpus):
+                self.assertNotIn("warning", self.ptxrw("rewrite", "--keep-arch", gpus, "k.fatbin", "-o", "out").stderr)
+                self.assertEqual(self.bytes_of("out"), self.with_cubins(kept))
+
+    def test_a_gpu_with_nothing_to_run(self):
+        self.write("k.fatbin", self.with_cubins("80") + self.with_cubins("75"))
+        errors = self.ptxrw("rewrite", "--keep-arch=75", "-Werror", "k.fatbin", "-o", "out", status=1).stderr
+        self.assertIn("sm_75 has nothing that it can run in 1 of the 2 fatbins", errors)
+
+    def test_a_dropped_cubin_cannot_be_stale(self):
+        self.write("k.fatbin", fatbin(entry(CUBIN, 80, cubin(80)), entry(PTX, 90, module())))
+        self.assertIn("1 cubin dropped", self.rewrite("k.fatbin", "--keep-arch=90").stderr)
+        self.assertIn(b".reqntid 96", self.bytes_of("out"))
+
+    def test_no_cubin_is_added_from_older_ptx(self):
+        self.write("k.fatbin", fatbin(entry(CUBIN, 86, cubin(86)), entry(PTX, 80, module(sm=80))))
+        errors = self.ptxrw("rewrite", "--add-arch=86,89", "k.fatbin", "-o", "out", env=NO_PTXAS).stderr
+        self.assertRegex(errors, "^k.fatbin: warning: sm_89 gets no new cubin.*\nptxrw: .*no cubin changed")
+        self.assertEqual(self.bytes_of("out"), self.bytes_of("k.fatbin"))
+
+    def test_wrong_usage(self):
+        self.write("k.ptx", module())
+        for flags in (["--keep-arch=sm_91"], ["--add-arch=hopper"], ["--keep-arch=,"], ["--keep-stale", "--drop-stale"]):
+            self.ptxrw("rewrite", *flags, "k.ptx", status=2)
+        self.assertIn("does nothing", self.ptxrw("rewrite", "--keep-arch=90", "k.ptx").stderr)
+
+
+@unittest.skipIf(support.SANITIZED, "a sanitizer holds on to freed memory")
+class Memory(BinaryTestCase):
+    def setUp(self):
+        padding = f"// {'.' * 200}\n" * 2000
+        self.compile_object("k", *(fatbin(entry(PTX, 90, module(f"k{i}") + padding)) for i in range(100)))
+        self.command("cc", "-shared", "k.o", "-o", "libk.so")
+        self.write("c", ".entry k* .reqntid 96\n")
+
+    def test_it_does_not_follow_the_file(self):
+        for command in (["check"], ["rewrite", "-o", "out"]):
+            result = self.command(support.tool("time"), "-f", "%M", support.PTXRW, *command, "-j1", "-c", "c", "libk.so")
+            self.assertLess(int(result.stderr.split()[-1]) << 10, len(self.bytes_of("libk.so")) / 2)
+        self.assertEqual(self.bytes_of("out").count(b".reqntid 96"), 100)
+        errors = self.ptxrw("rewrite", "-c", "c", "libk.so", "-o", "other", env={"TMPDIR": "missing"}, status=2).stderr
+        self.assertIn("cannot keep its new code below missing", errors)
+        self.assertFalse((self.folder / "other").exists())
+
+
 class StaleCode(BinaryTestCase):
     CALLER = ".version 9.0\n.target sm_90\n.address_size 64\n.extern .func f();\n.entry k()\n{\ncall f;\n}\n"
 
@@ -183,6 +286,14 @@ class StaleCode(BinaryTestCase):
                 self.rewrite("k.fatbin", "--drop-stale", output="dropped", env=NO_PTXAS)
                 self.assertEqual([found.kind for found in entries_of(self.bytes_of("dropped"))], [PTX])
 
+    def test_kept_on_request(self):
+        stale = entry(CUBIN, 90, cubin(80))
+        self.write("k.fatbin", fatbin(stale, entry(PTX, 90, module(version="9.2"))) * 2)
+        self.assertIn("for sm_90, in 2 places,", self.refuse("k.fatbin", "--keep-stale"))
+        self.assertIn("2 cubins left stale", self.rewrite("k.fatbin", "--keep-stale", "--set-version=8.0", env=NO_PTXAS).stderr)
+        kept, changed = entries_of(self.bytes_of("out"))
+        self.assertEqual((kept.whole, changed.version), (stale, (8, 0)))
+
     def test_dropping_a_gpu_is_said(self):
         self.write("k.fatbin", fatbin(entry(CUBIN, 80, cubin(80)), entry(PTX, 90, module())))
         self.assertIn("no PTX beside it can run", self.rewrite("k.fatbin", "--drop-stale").stderr)
@@ -201,6 +312,7 @@ class StaleCode(BinaryTestCase):
         for other in (entry(CUBIN, 90, cubin(90, relocatable=True, symbols=["f"])), entry(LTO_IR, 90, b"opaque")):
             self.archive_with(other)
             self.assertIn("libk.a(other.o)", self.refuse("libk.a", "[stale-code]", "--drop-stale", contract=contract))
+            self.refuse("libk.a", "cannot be kept", "--keep-stale", contract=contract)
             self.rewrite("libk.a", output="folded")
         self.archive_with(entry(CUBIN, 90, cubin(90, relocatable=True, symbols=["g"])))
         self.rewrite("libk.a", contract=contract)

@@ -1,12 +1,31 @@
 """Rewriting what nvcc built, judged by cuobjdump, by the linkers, and against `wrap`."""
 
+import re
 import shutil
 from pathlib import Path
 
 import support
+from binaries import NO_PTXAS
 from compiled import CONTRACT, SEVERAL, SOURCE, Inspected
+from fatbins import CUBIN, entries_of
 
 OLD_PTX = (support.ROOT / "examples" / "shade.ptx").read_text().replace(".version 9.0", ".version 8.4")
+BY_SUFFIX = """
+extern "C" __global__ void k(unsigned *p) {
+#ifdef __CUDA_ARCH_SPECIFIC__
+    p[0] = 0xAAAA;
+#else
+    p[0] = 0xBBBB;
+#endif
+    p[1] = blockDim.x;
+}
+"""
+
+
+def cubin_headers(fatbin):
+    """By GPU, and without the size of the payload, which holds the options in the order in which they were given."""
+    cubins = [found for found in entries_of(fatbin) if found.kind == CUBIN]
+    return {found.sm: found.whole[:8] + found.whole[16 : found.whole[4]] for found in cubins}
 
 
 class Nvcc(Inspected):
@@ -62,10 +81,53 @@ class Nvcc(Inspected):
         self.assertEqual(self.sass("out/linked.o"), [])
 
     def test_cubin_from_ptx_that_is_not_there(self):
-        flags = ("-gencode=arch=compute_90a,code=sm_90a", "-gencode=arch=compute_90,code=compute_90")
-        self.command(self.nvcc, SOURCE, "-fatbin", *flags, "-o", "k.fatbin")
-        for command in ("check", "verify"):
-            self.assertIn("PTX for sm_90a", self.ptxrw(command, *CONTRACT, "k.fatbin", status=1).stderr)
+        self.write("k.cu", BY_SUFFIX)
+        self.write("c", ".entry k .reqntid 96\n")
+        for source, embedded in (("90", "90a"), ("90a", "90")):
+            flags = (f"-gencode=arch=compute_{source},code=sm_90a", f"-gencode=arch=compute_{embedded},code=compute_{embedded}")
+            self.command(self.nvcc, "k.cu", "-fatbin", *flags)
+            for command in (["check"], ["verify"], ["rewrite", "-o", "new"]):
+                errors = self.ptxrw(*command, "-c", "c", "k.fatbin", status=1).stderr
+                self.assertRegex(errors, rf"other code from the PTX for sm_{embedded} \[stale-code\]")
+        self.assertIn("without ptxas", self.ptxrw("check", "-c", "c", "k.fatbin", env=NO_PTXAS).stderr)
+
+    def test_the_source_is_found_among_several(self):
+        self.write("k.cu", BY_SUFFIX)
+        self.write("c", ".entry k .reqntid 96\n")
+        flags = ("-gencode=arch=compute_90,code=[sm_90a,compute_90]", "-gencode=arch=compute_90a,code=compute_90a")
+        self.command(self.nvcc, "k.cu", "-fatbin", "-lineinfo", *flags)
+        self.ptxrw("rewrite", "-c", "c", "k.fatbin", "-o", "new")
+        self.assertRegex(self.dump("new", "-sass"), r"(?s)(?=.*0x0000bbbb)(?=.*0x60 ;)")
+
+    def test_new_entries_are_those_that_nvcc_writes(self):
+        """The kernel loses its division, and with that changes its .nv.compat."""
+        self.write("k.cu", 'extern "C" __global__ void k(unsigned *p, unsigned n) { p[threadIdx.x] = n / (threadIdx.y + blockIdx.x); }')
+        self.write("c", ".entry k .reqntid 96\n")
+        code = "-gencode=arch=compute_90,code=[compute_90,{}]"
+        self.command(self.nvcc, "k.cu", "-fatbin", code.format("sm_120"))
+        self.ptxrw("wrap", "-c", "c", self.nvcc, "k.cu", "-fatbin", code.format("sm_120,sm_90,sm_100a"), "-o", "wrapped")
+        self.ptxrw("rewrite", "-c", "c", "--add-arch=90,100a,120", "k.fatbin", "-o", "new")
+        old, new, wrapped = (cubin_headers((self.folder / name).read_bytes()) for name in ("k.fatbin", "new", "wrapped"))
+        self.assertNotEqual(old[120], wrapped[120])
+        self.assertEqual(new, wrapped)
+        self.assertCountEqual(self.sass("new"), self.sass("wrapped"))
+
+    def test_strip_debug_takes_the_flags_away(self):
+        self.command(self.nvcc, SOURCE, "-c", "-G", "-arch=sm_90", "-o", "k.o")
+        self.ptxrw("wrap", "--strip-debug", self.nvcc, SOURCE, "-c", "-G", "-arch=sm_90", "-o", "wrapped.o")
+        self.ptxrw("rewrite", "--strip-debug", "k.o", "-o", "new.o")
+        self.assertEqual(self.sass("new.o"), self.sass("wrapped.o"))
+        for what in ("-elf", "-ptx"):
+            self.assertRegex(self.dump("k.o", what), "has debug info|-g ")
+            self.assertNotRegex(self.dump("new.o", what), "has debug info|-g ")
+
+    def test_a_cubin_that_is_cut_short(self):
+        self.command(self.nvcc, SOURCE, "-fatbin", "-arch=sm_90")
+        before = (self.folder / "shade.fatbin").read_bytes()
+        script = f'#!/bin/sh\n{support.ptxas(13)} "$@" || exit\nfor word; do case $word in *.cubin) truncate -s -8 "$word";; esac; done\n'
+        self.write("ptxas", script).chmod(0o755)
+        self.assertNotEqual(self.ptxrw("rewrite", *CONTRACT, "--ptxas=./ptxas", "--in-place", "shade.fatbin", status=None).returncode, 0)
+        self.assertEqual((self.folder / "shade.fatbin").read_bytes(), before)
 
     def test_verify_assembles_as_it_was_built(self):
         self.command(self.nvcc, "-fatbin", "-arch=sm_90", "-maxrregcount=24", support.ROOT / "examples/blend.cu")
@@ -114,6 +176,15 @@ class ByHand(Inspected):
 
     def test_options_in_the_cubin(self):
         self.assert_options_are_kept(support.ptxas(13), "-O1", "-flcm=cg", "--fmad=false")
+
+    def test_a_cap_on_registers_is_kept(self):
+        hungry = (support.ROOT / "examples/blend.ptx").read_text()
+        self.write("c", ".entry * .reqntid 96\n")
+        self.build("by_hand", support.ptxas(13), hungry, "-maxrregcount=24")
+        self.command(support.tool("nvcc"), "-fatbin", "-arch=sm_90", "-maxrregcount=24", "by_hand.ptx", "-o", "by_nvcc")
+        for name in ("by_hand", "by_nvcc"):
+            self.ptxrw("rewrite", "-c", "c", name, "-o", "new")
+            self.assertEqual(max(map(int, re.findall(r"REG:(\d+)", self.dump("new", "-res-usage")))), 24)
 
     def test_optimization_level_is_found_by_trial(self):
         self.assert_options_are_kept(support.ptxas(12, 4), "-O0")

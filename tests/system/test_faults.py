@@ -1,5 +1,6 @@
 """Whatever goes wrong, a run ends with a clear message or the conventional signal, and nothing is lost."""
 
+import contextlib
 import errno
 import fcntl
 import itertools
@@ -13,6 +14,7 @@ import unittest
 from pathlib import Path
 
 import support
+from fatbins import PTX, entry, fatbin
 from libraries import HEADER, LibraryTest, folded, module
 
 NOBODY = 65534
@@ -256,6 +258,44 @@ class Injected(LibraryTest):
                 self.assertEqual(sum(left[name] == text for name, text in self.modules.items()), 6 - new)
                 self.ptxrw(*IN_PLACE)
                 self.assert_rewritten("lib", self.modules)
+
+    def race(self, first, second):
+        """Runs `second` while `first` is stopped among its renames, and returns its exit status."""
+        environment = support.environment(LD_PRELOAD=self.library, FAULT=f"rename 3 signal {signal.SIGSTOP}")
+        options = {"cwd": self.folder, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen([support.PTXRW, *first], env=environment, **options) as stopped:
+            os.waitid(os.P_PID, stopped.pid, os.WSTOPPED)
+            with subprocess.Popen([support.PTXRW, *second], **options) as other:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    other.wait(1)
+                stopped.send_signal(signal.SIGCONT)
+        self.assertEqual(stopped.returncode, 0)
+        return other.returncode
+
+    def test_two_batches_into_one_folder_leave_no_mixture(self):
+        self.assertEqual(self.race(MIRRORED, (*MIRRORED, "--passes=")), 0)
+        self.assertEqual(self.files("out/deep"), self.modules)
+
+    def test_nor_do_two_into_a_folder_and_one_within_it(self):
+        self.assertEqual(self.race(MIRRORED, ("rewrite", "--passes=", "lib/part1", "-o", "out/deep/part1")), 0)
+        self.assertEqual(self.files("out/deep/part1"), self.files("lib/part1"))
+
+    def test_two_batches_in_place_lose_no_change_in_silence(self):
+        status = self.race(IN_PLACE, (*IN_PLACE, "--set-version=8.8"))
+        changed = {".version 8.8" in text for text in self.files("lib").values()}
+        self.assertIn((status, changed), [(2, {False}), (0, {True})])
+
+    def test_a_binary_that_changes_while_it_is_read(self):
+        data = fatbin(entry(PTX, 90, module())) + fatbin(entry(PTX, 90, HEADER)) + bytes(128 << 10)
+        for count in itertools.count(1):
+            self.write("k.fatbin", data)
+            result = self.with_fault(f"pread {count} resize 100", "rewrite", "k.fatbin", "-j1", "-o", "out", status=None)
+            if not self.mark.exists():
+                break
+            self.assertEqual(result.returncode, 2, result.stderr)
+            self.assertIn("changed while it was read", result.stderr)
+            self.assertFalse((self.folder / "out").exists())
+        self.assertGreater(count, 5)
 
     @without_coverage
     def test_every_allocation_may_fail(self):

@@ -19,11 +19,11 @@ static bool read_if_small(Arena *arena, Input *input, Diagnostics *diagnostics) 
     return !error;
 }
 
-/* A file that cannot be read passes for PTX, and unit_load reports it. */
+/* A file that cannot be opened passes for PTX, and unit_load reports it. */
 static bool is_container(Arena *arena, const Input *input, Extent *bytes) {
     *bytes = extent_of(input->contents);
     return (input->contents.data || !extent_of_file(arena, input->path, bytes)) &&
-           file_kind(*bytes) != FILE_OTHER;
+           (file_kind(*bytes) != FILE_OTHER || extent_error(*bytes) == ENODATA);
 }
 
 static bool has_cubins(const Container *container) {

@@ -92,6 +92,14 @@ bool cubin_is_whole(Arena *scratch, Text bytes) {
     return bytes_hold(bytes, file.header.e_phoff, (uint64_t)file.header.e_phnum * file.header.e_phentsize);
 }
 
+bool cubin_is_empty(const Cubin *cubin) {
+    for_each_item (section, &cubin->file.sections)
+        if (section->header.sh_flags & SHF_ALLOC && section->header.sh_size &&
+            !text_starts_with(section->name, TEXT(".nv.shared.reserved")))
+            return false;
+    return true;
+}
+
 /* All else is debug information and notes, which tell where and with what the cubin was made. */
 static bool affects_running(const ElfFile *file, const ElfSection *section) {
     const Elf64_Shdr *header = &section->header;

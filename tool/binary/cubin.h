@@ -30,6 +30,9 @@ bool cubin_is_whole(Arena *scratch, Text bytes);
 /* The release that "13.0.88" starts with, or 0. */
 Version cuda_release(Text text);
 
+/* Whether it has no function and no variable. */
+bool cubin_is_empty(const Cubin *cubin);
+
 /* Whether the two have the same functions, instructions, data and attributes. */
 bool cubin_code_equals(const Cubin *a, const Cubin *b);
 

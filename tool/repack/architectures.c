@@ -106,6 +106,16 @@ static bool has_relocatable_ptx(const Repack *repack, const Member *member, Targ
     return member->kind == FILE_OBJECT;
 }
 
+/* nvcc adds one to whatever it links, with or without -rdc. */
+static bool is_empty_link(const Planner *planner, const Bundle *bundle) {
+    const Container *container = planner->repack->container;
+    const Entry *first = &container->entries.items[bundle->entries.first];
+    Cubin cubin;
+    arena_reset(planner->scratch);
+    return container->members.items[bundle->member].registers_linked_code && first->kind == ENTRY_CUBIN &&
+           !entry_cubin(planner->scratch, first, &cubin) && cubin_is_empty(&cubin);
+}
+
 static Gap serve(Planner *planner, const Bundle *bundle, Target gpu, bool adds) {
     const Repack *repack = planner->repack;
     const Member *member = &repack->container->members.items[bundle->member];
@@ -119,7 +129,7 @@ static Gap serve(Planner *planner, const Bundle *bundle, Target gpu, bool adds) 
         return GAP_OLDER_PTX;
     if (module && adds)
         plan_addition(planner, module, gpu);
-    if (module || has_lto_for(repack, bundle, gpu))
+    if (module || has_lto_for(repack, bundle, gpu) || is_empty_link(planner, bundle))
         return GAP_NONE;
     if (member->registers_linked_code && !bundle->is_relocatable && has_relocatable_ptx(repack, member, gpu))
         return adds ? GAP_DEVICE_LINKED : GAP_NONE;
