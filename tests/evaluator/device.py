@@ -44,6 +44,7 @@ class Result(NamedTuple):
     effects: bytes  # in order: each store that is not local, each barrier, and each unmodelled effect
     steps: int
     divisions: int  # how many integer divisions and remainders ran
+    reach: int  # how many bytes its buffers must have
 
     def difference(self, other):
         """None, or the first thing that a rewritten kernel did otherwise than this, its original."""
@@ -123,14 +124,20 @@ class Device:
             self.write(parameter_address(index), argument_bytes(value, parameter.size))
         grid, block = three_sizes(launch.grid), three_sizes(launch.block)
         blocks, threads = sample(math.prod(grid), launch.most_blocks), sample(math.prod(block), launch.most_threads)
+        ctypes.memset(address(program.visited), 0, len(program.visited))
         printed, effects = [], ctypes.addressof(room_for_effects())
         printer = PRINTER(functools.partial(self.vprintf, printed))
         fields = [*grid, *block, address(blocks), address(threads), len(blocks), len(threads), step_limit, EFFECT_LIMIT]
-        fields = words([*fields, effects, ctypes.cast(printer, ctypes.c_void_p).value, 0, 0, 0, 0])
+        fields = words([*fields, effects, ctypes.cast(printer, ctypes.c_void_p).value, 0, 0, 0, 0, 0])
         state = STATES[machine().device_launch(self.handle, program.address, address(fields))]
-        steps, divisions, count, stores = fields[-4:]
+        count, stores, *figures = fields[-5:]
         effects = ctypes.string_at(effects, min(count, EFFECT_LIMIT) * EFFECT.size)
-        return Result(state, "".join(printed), stores, effects, steps, divisions)
+        return Result(state, "".join(printed), stores, effects, *figures)
+
+    def labels_reached(self, kernel):
+        """Those of the kernel's own body, in its last launch."""
+        program = self.programs[kernel]
+        return {name for name, step in program.labels if program.visited[step]}
 
     def string(self, place):
         data = b""

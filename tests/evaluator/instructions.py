@@ -53,11 +53,32 @@ class Instructions(Steps):
         shift = self.value("sub", U32, self.constant(opcode.types[0].bits - 1), found)
         self.step("selp", self.place(operands[0], U32), found, shift, self.value("lt", PREDICATE, found, NOWHERE))
 
+    def limited(self, opcode, amount):
+        wraps = "wrap" in opcode.modifiers
+        return self.value("and" if wraps else "min", U32, amount, self.constant(31 if wraps else 32))
+
+    def extend(self, opcode, operands):
+        result, value, length = self.places(operands, *opcode.types * 2, U32)
+        self.step("bfe", result, value, NOWHERE, self.limited(opcode, length), bits=32)
+
+    def mask(self, opcode, operands):
+        result, *amounts = self.places(operands, U32, U32, U32)
+        self.step("bfi", result, self.constant(-1), NOWHERE, *(self.limited(opcode, amount) for amount in amounts))
+
+    def dot_product(self, opcode, operands):
+        result, left, right, total = self.places(operands, U32, U32, U32, U32)
+        terms, first = int(opcode.name[2]), 2 * ("hi" in opcode.modifiers)
+        kinds = Type(32 // terms, opcode.types[0].signed), Type(8, opcode.types[1].signed)
+        for term in range(terms):
+            shifts = term * kinds[0].bits, (first + term) * 8
+            factors = (self.value("shr", kind, word, self.constant(by)) for kind, word, by in zip(kinds, (left, right), shifts))
+            total = self.value("mad", U32, *factors, total)
+        self.step("mov", result, total)
+
     def funnel_shift(self, opcode, operands):
         result, low, high, amount = self.places(operands, U32, U32, U32, U32)
         whole = self.value("mad", U64, high, self.constant(2**32), low)
-        wraps = "wrap" in opcode.modifiers
-        amount = self.value("and" if wraps else "min", U32, amount, self.constant(31 if wraps else 32))
+        amount = self.limited(opcode, amount)
         self.step("shr", result, whole, self.value("sub", U32, self.constant(32), amount) if "l" in opcode.modifiers else amount)
 
     def select_by_sign(self, opcode, operands):
@@ -79,10 +100,9 @@ class Instructions(Steps):
     def with_carry(self, opcode, operands):
         kind = Type(opcode.types[0].bits)
         result, *terms = self.places(operands, kind, *[opcode.types[0]] * 3)
-        terms = [(slot, kind) for slot, _ in terms[-2:]] if len(terms) == 2 else [
-            self.value("mad_hi" if "hi" in opcode.modifiers else "mad", kind, *terms[:2], bits=kind.bits),
-            (terms[2][0], kind),
-        ]
+        if len(terms) == 3:
+            terms[:2] = [self.value("mad_hi" if "hi" in opcode.modifiers else "mad", kind, *terms[:2], bits=kind.bits)]
+        terms = [(slot, kind) for slot, _ in terms]
         carry = self.carry if opcode.name.endswith("c") else self.constant(0)
         subtracts = opcode.name.startswith("sub")
         if subtracts:  # a - b - borrow is a + ~b + !borrow
@@ -162,6 +182,9 @@ ROWS = [
     ("integer", "add sub cvt", Instructions.plain, ("sat",)),
     ("integer", "bfind", Instructions.shift_to_top, ("shiftamt",)),
     ("integer", "shf", Instructions.funnel_shift, ("l", "r", "wrap", "clamp")),
+    ("integer", "szext", Instructions.extend, ("wrap", "clamp")),
+    ("integer", "bmsk", Instructions.mask, ("wrap", "clamp")),
+    ("integer", "dp4a dp2a", Instructions.dot_product, ("lo", "hi")),
     ("integer", "mul mad mul24 mad24", Instructions.multiply, ("lo", "hi", "wide")),
     ("integer", "add sub mad addc subc madc", Instructions.with_carry, ("cc", "lo", "hi")),
     ("integer", "cvta", Instructions.convert_address, ("to", "global", "const", *WINDOWS)),

@@ -3,6 +3,8 @@
 A function's frame is in local memory. A call passes the addresses of its results and arguments.
 """
 
+import itertools
+
 from evaluator.accesses import Accesses
 from evaluator.names import LOCAL, Scope, digest, parameter_address
 from evaluator.reader import read_variables, split_operands
@@ -40,7 +42,8 @@ class Lowering(Accesses):
     def branch(self, label, place=NOWHERE, value=0):
         self.step("branch_if_equal", None, place, self.constant(value), (label, U64))
 
-    def begin(self):
+    def begin(self, function):
+        self.name, self.numbers = function.name, itertools.count()
         self.scope, self.end, self.free, self.slots.written = Scope(self.slots), self.new_label(), dict(PARTS), []
         self.makes_calls = False
 
@@ -49,7 +52,7 @@ class Lowering(Accesses):
         return self.free[part] - aligned(size)
 
     def kernel(self, function):
-        self.begin()
+        self.begin(function)
         for index, parameter in enumerate(function.parameters):
             self.scope.addresses[parameter.name] = self.slots.constant(0), parameter_address(index)
         self.block(function.body)
@@ -57,7 +60,7 @@ class Lowering(Accesses):
         self.step("exit", None)
 
     def function(self, function):
-        self.begin()
+        self.begin(function)
         start, link = self.new_label(), (self.slots.new(), U64)
         self.land(start)
         self.step("mov", link, self.link)
@@ -102,11 +105,12 @@ class Lowering(Accesses):
             self.scope.declare(variable)
         elif variable.space in PARTS:
             self.scope.addresses[variable.name] = self.frame[0], self.reserve(variable.space, variable.size)
-        else:
-            self.scope.addresses[variable.name] = self.slots.constant(0), self.variables.place(variable)
+        else:  # by its position, since a rewrite may rename it
+            place = self.variables.place(variable._replace(name=f"{self.name} {next(self.numbers)}"))
+            self.scope.addresses[variable.name] = self.slots.constant(0), place
 
     def block(self, items):
-        self.scope = Scope(self.slots, self.scope)
+        self.scope, passed = Scope(self.slots, self.scope), self.free["param"]
         self.scope.labels = {item: self.new_label() for item in items if isinstance(item, str)}
         for previous, item in zip([None, *items], items):
             if isinstance(item, str):
@@ -121,7 +125,7 @@ class Lowering(Accesses):
                     self.declare(variable)
             elif item.opcode == ".branchtargets":
                 self.scope.label_lists[previous] = split_operands(item.rest)
-        self.scope = self.scope.parent
+        self.scope, self.free["param"] = self.scope.parent, passed
 
     def instruction(self, statement):
         self.scratch_used = 0
@@ -195,6 +199,7 @@ class Lowering(Accesses):
                 self.branch(done)
                 self.land(other)
         self.effect(pointer)
+        self.call_outside("through a pointer", results, arguments)
         self.land(done)
 
     def call_outside(self, name, results, arguments):

@@ -20,8 +20,8 @@ PREDICATE, U32, S32, U64 = Type(1), Type(32), Type(32, True), Type(64)
 NOWHERE = (0, Type(0))
 # Unmodelled instructions that only compute, so that a rewrite may drop one whose result is not used.
 PURE = frozenset(
-    """abs add bmsk copysign cos cvt div dp2a dp4a ex2 fma fns isspacep lg2 mad mad24 max min mov mul neg prmt rcp rsqrt
-    set setp sin slct sqrt sub szext tanh testp""".split()
+    """abs add copysign cos cvt div ex2 fma fns isspacep lg2 mad mad24 max min mov mul neg prmt rcp rsqrt
+    set setp sin slct sqrt sub tanh testp""".split()
 )
 WITHOUT_RESULT = frozenset(("bar", "barrier", "nanosleep", "stackrestore"))
 

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define BUFFER_SPACING (1ull << 40)
+
 typedef enum { RUNNING, ENDED, TRAPPED, UNFINISHED } State;
 
 typedef struct {
@@ -23,7 +25,7 @@ typedef struct {
     size_t block_count, thread_count, step_limit, effect_limit;
     Effect *effects;
     uint64_t (*print)(uint64_t format, uint64_t arguments);
-    size_t steps, divisions, effect_count, stores; /* results; `stores` is a digest of those to buffers */
+    size_t effect_count, stores, steps, divisions, reach; /* results, as in device.py */
 } Launch;
 
 typedef struct {
@@ -96,7 +98,18 @@ static uint64_t blank(const Device *device, const Instruction *at, uint64_t addr
     return hash >> (at->bits < 32 ? 32 : 58);
 }
 
-static uint64_t load(Device *device, const Thread *thread, const Instruction *at, uint64_t address) {
+static bool is_in_buffer(uint64_t address) {
+    return address >> SPACE_SHIFT < SPACE_VARIABLES || address >> SPACE_SHIFT > SPACE_EFFECTS;
+}
+
+static void note_reach(Launch *launch, uint64_t address, unsigned bytes) {
+    if (is_in_buffer(address))
+        launch->reach = greatest(launch->reach, address % BUFFER_SPACING + bytes);
+}
+
+static uint64_t load(Device *device, Launch *launch, const Thread *thread, const Instruction *at,
+                     uint64_t address) {
+    note_reach(launch, address, at->bits / 8);
     return memory_load(memory_at(device, address), own_address(address, thread->number & 0xffff),
                        at->bits / 8, blank(device, at, address));
 }
@@ -106,7 +119,8 @@ static void store(Device *device, Launch *launch, Effect effect) {
     if (space != SPACE_EFFECTS)
         memory_store(memory_at(device, effect.address), own_address(effect.address, effect.thread & 0xffff),
                      effect.bytes, effect.value);
-    if (space < SPACE_VARIABLES || space > SPACE_EFFECTS)
+    note_reach(launch, effect.address, effect.bytes);
+    if (is_in_buffer(effect.address))
         launch->stores = scramble(scramble(launch->stores + effect.address) + effect.value);
     if (space != SPACE_LOCAL && launch->effect_count++ < launch->effect_limit)
         launch->effects[launch->effect_count - 1] = effect;
@@ -133,7 +147,7 @@ static State run_to_barrier(Device *device, const Program *program, Launch *laun
         if (at->operation < DO_load)
             registers[at->result.slot] = steps[at->operation](at, registers);
         else if (at->operation == DO_load)
-            registers[at->result.slot] = number_of(load(device, thread, at, ADDRESS), at->result);
+            registers[at->result.slot] = number_of(load(device, launch, thread, at, ADDRESS), at->result);
         else if (at->operation == DO_store)
             store(device, launch, (Effect){thread->number, ADDRESS, at->bits / 8, D & at->d.mask});
         else if (at->operation == DO_branch_if_equal)

@@ -27,7 +27,7 @@ typedef struct {
     const Instruction *code;
     const uint64_t *initial;
     size_t register_count;
-    uint8_t *visited; /* for each instruction, whether a launch has run it */
+    uint8_t *visited; /* for each instruction, whether the last launch ran it */
 } Program;
 
 static inline uint64_t scramble(uint64_t value) {
