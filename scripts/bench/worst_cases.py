@@ -143,6 +143,29 @@ def divisions(count: int) -> Iterator[str]:
     return kernel([DIVIDE] * count)
 
 
+def kernels_with_arguments(count: int) -> Iterator[str]:
+    body = f"{REGISTERS}ld.param.u64 %rd1, [out];\nld.param.u32 %r4, [n];\n{DIVIDE}rem.s32 %r5, %r3, %r4;\n"
+    body += "setp.lt.u32 %p, %r4, 9;\n@%p bra done;\nst.global.u32 [%rd1+4], %r5;\ndone:\nret;\n"
+    return (f".visible .entry k{i}(.param .u64 out, .param .u32 n)\n.maxnreg 64\n{{\n{body}}}\n" for i in range(count))
+
+
+def versions_of(name: str) -> Iterator[str]:
+    return (f".specialize {name} .ntid {32 * n} .param 1 = {n}\n" for n in range(1, 17))
+
+
+def versions_by_name(count: int) -> Iterator[str]:
+    return (rule for i in range(count) for rule in versions_of(f"k{i}"))
+
+
+def long_kernel_with_arguments(count: int) -> Iterator[str]:
+    """Each branch is decided in a version, and only once the one before it is."""
+    yield f".visible .entry k(.param .u64 out, .param .u32 n)\n.maxnreg 64\n{{\n{REGISTERS}"
+    yield "ld.param.u64 %rd1, [out];\nld.param.u32 %r4, [n];\n"
+    for i in range(count):
+        yield f"setp.gt.u32 %p, %r4, 0;\n@%p bra L{i};\nld.global.u32 %r4, [%rd1];\nL{i}:\nadd.u32 %r4, %r4, 1;\n"
+    yield "st.global.u32 [%rd1], %r4;\nret;\n}\n"
+
+
 def fatbins(count: int) -> Iterator[str]:
     """In Latin-1, each character is a byte."""
     for i in range(count):
@@ -181,6 +204,9 @@ CASES = [
     Case("100,000 warnings on a name of 1 MB", 100_000, prototypes_under_a_long_name),
     Case("100,000 divisions, remarks and diff", 100_000, divisions, flags=("--remarks", "--diff")),
     Case("50,000 kernels on one call chain", 50_000, kernels_sharing_a_chain),
+    Case("16 versions of 10,000 kernels", 10_000, kernels_with_arguments, lambda count: versions_of("*")),
+    Case("the same, from 160,000 rules", 10_000, kernels_with_arguments, versions_by_name),
+    Case("16 versions of 20,000 branches", 20_000, long_kernel_with_arguments, lambda count: versions_of("k")),
     Case("20,000 fatbins in one file", 20_000, fatbins, header=""),
     Case("fmt of 200,000 prototypes", 200_000, prototypes, command="fmt"),
     Case("info of 200,000 functions", 200_000, functions, command="info"),
