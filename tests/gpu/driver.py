@@ -3,6 +3,8 @@
 import ctypes
 from ctypes import byref, c_char_p, c_float, c_int, c_size_t, c_uint64, c_void_p
 
+from evaluator.device import three_sizes
+
 CAPABILITY_MAJOR, CAPABILITY_MINOR = 75, 76
 NO_GPU = {34: "the driver is only a stub", 100: "the driver finds no device"}
 
@@ -60,12 +62,12 @@ class Gpu:
     def download(self, buffer, size):
         return self.make(ctypes.c_char * size, "cuMemcpyDtoH_v2", buffer, c_size_t(size)).raw
 
-    def launch(self, kernel, blocks, block, arguments):
+    def launch(self, kernel, grid, block, arguments):
         """Waits for the kernel, and returns its time in microseconds."""
         pointers = (c_void_p * len(arguments))(*map(ctypes.addressof, arguments))
         start, stop = self.events
         self.call("cuEventRecord", start, None)
-        self.call("cuLaunchKernel", kernel, blocks, 1, 1, *block, 0, None, pointers, None)
+        self.call("cuLaunchKernel", kernel, *three_sizes(grid), *three_sizes(block), 0, None, pointers, None)
         self.call("cuEventRecord", stop, None)
         self.call("cuEventSynchronize", stop)
         return self.make(c_float, "cuEventElapsedTime", start, stop).value * 1000

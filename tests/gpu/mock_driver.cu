@@ -55,5 +55,5 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
                         unsigned z, unsigned shared, CUstream stream, void **arguments, void **extra) {
     unsigned char *first = *(unsigned char **)arguments[0];
     *first += 1 + (getenv("MOCK_FAULT") ? ((CUmodule)function)->text.size() % 251 : 0);
-    return require(grid_x && grid_y * grid_z == 1 && x * y * z - 1 < 1024 && !shared && !stream && !extra);
+    return require(grid_x && grid_y && grid_z && x * y * z - 1 < 1024 && !shared && !stream && !extra);
 }
