@@ -78,6 +78,7 @@ static const struct {
     {"--whole-program", offsetof(RewriteOptions, whole_program)},
     {"--fold-clusters", offsetof(RewriteOptions, fold_clusters)},
     {"--strip-debug", offsetof(RewriteOptions, strip_debug)},
+    {"--profile-generate", offsetof(RewriteOptions, profile_generate)},
     {"--remarks", offsetof(RewriteOptions, policy.remarks)},
 };
 

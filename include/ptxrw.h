@@ -38,7 +38,7 @@ void ptxrw_options_free(ptxrw_options *options);
  * half a contract is never applied, and it is enough to check ptxrw_rewrite. */
 
 /* One option, spelt as for the command: --passes=LIST, --raise-version, --whole-program, --fold-clusters,
- * --set-version=X.Y, --set-target=sm_NN, --strip-debug, --remarks, or a -W flag. */
+ * --set-version=X.Y, --set-target=sm_NN, --strip-debug, --profile-generate, --remarks, or a -W flag. */
 ptxrw_status ptxrw_options_set(ptxrw_options *options, const char *option);
 /* Adds rules after those already there. `name` is for diagnostics. `text` need not end in a NUL. */
 ptxrw_status ptxrw_options_add_contract(ptxrw_options *options, const char *name, const char *text,

@@ -12,5 +12,7 @@ typedef struct {
 
 /* One for each symbol, by Symbol.index. */
 BlockSizeUse *block_size_uses(Arena *arena, Module *module, const Symbols *symbols);
+/* The same for %nctaid. */
+BlockSizeUse *grid_size_uses(Arena *arena, Module *module, const Symbols *symbols);
 
 #endif

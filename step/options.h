@@ -25,7 +25,7 @@ typedef struct {
     unsigned passes;
     const Contract *contract; /* NULL if there is none */
     bool raise_version, whole_program, fold_clusters, strip_debug;
-    bool minimize_version;
+    bool minimize_version, profile_generate;
     Version set_version;          /* or 0 */
     Target set_target;            /* or number 0 */
     unsigned build_max_registers; /* the -maxrregcount that ptxas will be given, or 0 */

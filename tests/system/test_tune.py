@@ -102,12 +102,18 @@ echo "ptxas info    : Compiling entry function 'resample' for 'sm_90'
 ptxas info    : Function properties for resample
     0 bytes stack frame, $spills bytes spill stores, 0 bytes spill loads
 ptxas info    : Used $registers registers"
+while [ "$1" != -o ]; do shift; done
+cp whole.cubin "$2"
 """
+        self.command(support.ptxas(13), "-arch=sm_90", self.write("k.ptx", BLEND), "-o", "whole.cubin")
         self.write("ptxas", answers).chmod(0o755)
         one, many = (self.ptxrw("tune", "--ptxas=./ptxas", jobs, stdin=BLEND).stdout for jobs in ("-j1", "-j8"))
         self.assertEqual(one, many)
         self.assertEqual({rule.split()[-1] for rule in rules(one)}, {"10"})
         self.assertRegex(one, r" 2 .*ptxas crashed\n.* 4 .*refused\n.* 6 .*raises registers\n")
+        self.assertIn("With --allow-registers 1, the count 6 would leave 0 spill bytes", one)
+        traded = self.ptxrw("tune", "--ptxas=./ptxas", "--allow-registers=1", stdin=BLEND).stdout
+        self.assertEqual({rule.split()[-1] for rule in rules(traded)}, {"6"})
 
     def test_an_error_writes_nothing(self):
         self.tune("-o", "tuned", stdin=BLEND.replace("ret;", "frobnicate;"), status=1)

@@ -95,6 +95,15 @@ const Option options[] = {
     {"set-version", 0, "X.Y|min", REWRITING, "set .version; min is the lowest that will do", LIBRARY},
     {"set-target", 0, "sm_NN", REWRITING, "set .target", LIBRARY},
     {"strip-debug", 0, NULL, REWRITING, "remove debug information", LIBRARY},
+    {"profile-generate", 0, NULL, REWRITING, "make kernels print their launches, for tune --profile",
+     LIBRARY},
+
+    {"profile", 0, "FILE", COMMAND_TUNE, "choose versions from this log; may be repeated",
+     BY(add_text, profiles)},
+    {"max-versions", 0, "N", COMMAND_TUNE, "with --profile, the most for one kernel (default: 4)",
+     VALUE(max_versions)},
+    {"allow-registers", 0, "N", COMMAND_TUNE, "let a count of .abi_preserve cost N more registers",
+     VALUE(allow_registers)},
 
     {"link-only", 0, NULL, COMMAND_WRAP, "only check nvcc's device link; run other commands as they are",
      FLAG(link_only)},

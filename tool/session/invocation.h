@@ -30,6 +30,9 @@ typedef struct {
     const char *timeout, *max_registers, *max_spill, *fail_on, *tolerance;
     bool quick, link, compare, no_cache;
     bool link_only;
+
+    Strings profiles;
+    const char *max_versions, *allow_registers;
 } Invocation;
 
 /* Bits, so that an option can list the commands that take it. */

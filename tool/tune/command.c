@@ -1,103 +1,123 @@
+#include "contract/launch.h"
+#include "ir/launch_bounds.h"
 #include "tool/batch/transaction.h"
 #include "tool/session/file_guess.h"
 #include "tool/session/session.h"
-#include "tool/session/table.h"
+#include "tool/system/file.h"
+#include "tool/system/interrupt.h"
+#include "tool/tune/by_profile.h"
 #include "tool/tune/tune.h"
 #include "tool/verify/assembler_options.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
 
-static const Column columns[] = {
-    {"count", true}, {"spill bytes", true}, {"registers", true}, {"verdict", false}};
+typedef struct {
+    const char *output;
+    unsigned most_versions, allowed_rise;
+} Choices;
 
-static void add_row(Table *table, const char *count, Cost cost, const char *verdict) {
-    static const char *const faults[] = {[FAULT_REGISTERS] = "raises registers",
-                                         [FAULT_REFUSED] = "refused",
-                                         [FAULT_CRASHED] = "ptxas crashed"};
-    bool has_figures = cost.fault <= FAULT_REGISTERS;
-    table_add(table, count);
-    table_add(table, has_figures ? arena_format(table->arena, "%" PRIu64, cost.spill_bytes) : "");
-    table_add(table, has_figures ? arena_format(table->arena, "%u", cost.registers) : "");
-    table_add(table, cost.fault ? faults[cost.fault] : verdict);
+static void read_number(Invocation *invocation, const char *option, const char *text, unsigned lowest,
+                        unsigned highest, unsigned *number) {
+    if (!text)
+        return;
+    unsigned long value = strtoul(text, NULL, 10);
+    if (!*text || text[strspn(text, "0123456789")] || value < lowest || value > highest)
+        usage_error(invocation, "%s takes a number from %u to %u, not '%s'", option, lowest, highest, text);
+    *number = (unsigned)value;
 }
 
-static const char *group_title(Arena *arena, const Group *group) {
-    const char *first = NULL;
-    size_t others = 0;
-    for_each_item (member, &group->members) {
-        others += first && member->rule;
-        first = first ? first : member->rule;
-    }
-    return others ? arena_format(arena, "%s and %zu more", first, others) : first;
+static void check_logs(Invocation *invocation, const char *output) {
+    const Strings *operands = &invocation->operands;
+    if (invocation->allow_registers)
+        usage_error(invocation,
+                    "--allow-registers is for counts of .abi_preserve, which --profile does not tune");
+    if (!operands->count && strings_have(&invocation->profiles, "-"))
+        usage_error(invocation, "name the program, library or PTX that printed the log");
+    else if (strings_have(&invocation->profiles, "-") &&
+             (strings_have(operands, "-") || strings_have(operands, "@-") ||
+              strings_have(&invocation->contracts, "-")))
+        usage_error(invocation, "the log and another file would both come from standard input; name a file");
+    for_each_item (log, &invocation->profiles)
+        if (!path_is_standard_output(output) && paths_are_same_file(*log, output))
+            usage_error(invocation, "-o would overwrite the log %s; choose another file", output);
 }
 
-static void write_evidence(Arena *arena, Buffer *out, const Finding *finding) {
-    buffer_format(arena, out, "\n# %s: %s\n", group_title(arena, finding->group),
-                  finding->chosen
-                      ? arena_format(arena, "%" PRIu64 " spill bytes, down from %" PRIu64,
-                                     finding->chosen->cost.spill_bytes, finding->before.spill_bytes)
-                      : "no rule, as no count gains");
-    Table table = TABLE_OF(arena, columns);
-    add_row(&table, "input", finding->before, "");
-    for_each_item (candidate, &finding->candidates)
-        add_row(&table, arena_format(arena, "%u", candidate->count), candidate->cost,
-                candidate == finding->chosen ? "chosen" : "");
-    table_print(&table, "#   ", out);
-    if (finding->chosen)
-        group_write_rules(arena, out, finding->group, finding->chosen->count);
-}
-
-static void write_untried(Arena *arena, Buffer *out, const Findings *findings) {
-    const char *heading = "\n# Not tried:\n";
-    for_each_item (finding, findings)
-        if (finding->obstacle) {
-            buffer_format(arena, out, "%s#   %s: %s\n", heading, group_title(arena, finding->group),
-                          finding->obstacle);
-            heading = "";
-        }
+static bool read_choices(Invocation *invocation, Choices *choices) {
+    *choices = (Choices){invocation->output ? invocation->output : "-", USUAL_MOST_VERSIONS, 0};
+    read_number(invocation, "--max-versions", invocation->max_versions, 1, MAX_VERSIONS,
+                &choices->most_versions);
+    read_number(invocation, "--allow-registers", invocation->allow_registers, 0, MAX_THREAD_REGISTERS,
+                &choices->allowed_rise);
+    if (invocation->profiles.count)
+        check_logs(invocation, choices->output);
+    else if (invocation->max_versions)
+        usage_error(invocation, "--max-versions needs a log to choose from; give --profile FILE");
+    if (holds_code(choices->output))
+        usage_error(invocation, "-o names the contract to write, and '%s' holds code", choices->output);
+    return !invocation->diagnostics.errors;
 }
 
 /* The rules of -c come first, so that the result stands alone. */
-static Text contract_text(const Invocation *invocation, const Ptxas *ptxas, const Findings *findings) {
+static void write_heading(const Invocation *invocation, Buffer *out, const Ptxas *ptxas) {
     Arena *arena = invocation->arena;
-    Buffer out = {0};
     for_each_item (source, &invocation->contract_sources) {
         Text text = {(*source)->text, (*source)->size};
-        buffer_append(arena, &out, text);
-        buffer_append(arena, &out, text_of(text_ends_with(text, TEXT("\n")) ? "\n" : "\n\n"));
+        buffer_append(arena, out, text);
+        buffer_append(arena, out, text_of(text_ends_with(text, TEXT("\n")) ? "\n" : "\n\n"));
     }
-    buffer_format(arena, &out, "# From ptxrw tune, with ptxas %s. It measures spills, not time.\n",
-                  ptxas->release);
+    buffer_format(arena, out, "# From ptxrw tune, with ptxas %s. It measures %s, not time.\n", ptxas->release,
+                  invocation->profiles.count ? "instructions" : "spills");
     if (invocation->rewrite.raise_version)
-        buffer_append(arena, &out, TEXT("# Apply it with --raise-version.\n"));
+        buffer_append(arena, out, TEXT("# Apply it with --raise-version.\n"));
     if (invocation->rewrite.whole_program)
-        buffer_append(arena, &out,
+        buffer_append(arena, out,
                       TEXT("# It holds only while nothing outside these inputs calls into them.\n"));
-    if (!findings->count)
-        buffer_append(arena, &out, TEXT("# The inputs have no device functions or indirect calls.\n"));
-    for_each_item (finding, findings)
-        if (!finding->obstacle)
-            write_evidence(arena, &out, finding);
-    write_untried(arena, &out, findings);
-    return buffer_text(arena, &out);
+}
+
+static bool went_well(const Batch *batch) {
+    return batch_status(batch) == STATUS_OK && !interrupt_pending();
+}
+
+static void tune_versions(Invocation *invocation, Batch *batch, const Bench *bench, const Choices *choices,
+                          Buffer *out) {
+    if (!bench->assembler->ptxas)
+        return;
+    ProfileFindings findings = tune_by_profile(batch, bench, &invocation->profiles, choices->most_versions);
+    if (went_well(batch))
+        profile_findings_write(batch->arena, out, &findings);
+    profile_findings_release(&findings);
+}
+
+static void tune_counts(Batch *batch, const Bench *bench, const Choices *choices, Buffer *out) {
+    Findings findings = tune_run(batch, bench, choices->allowed_rise);
+    if (went_well(batch))
+        findings_write(batch->arena, out, &findings, choices->allowed_rise);
 }
 
 static Status run(Invocation *invocation) {
-    const char *output = invocation->output ? invocation->output : "-";
+    Choices choices;
     Assembler assembler = {0};
-    if (!assembler_read_options(invocation, &assembler))
+    if (!assembler_read_options(invocation, &assembler) || !read_choices(invocation, &choices))
         return STATUS_USAGE;
-    if (holds_code(output))
-        return usage_error(invocation, "-o names the contract to write, and '%s' holds code", output);
     Batch batch = session_open_batch(invocation);
-    if (batch.units.count) {
-        assembler_find(invocation, &assembler, true);
-        Findings findings = tune_run(&batch, &assembler, invocation->contract_sources.items,
-                                     invocation->contract_sources.count);
-        if (batch_status(&batch) == STATUS_OK) {
-            Text text = contract_text(invocation, assembler.ptxas, &findings);
-            write_whole_file(output, &text, 1, batch.diagnostics);
-        }
+    if (!batch.units.count) {
+        if (invocation->profiles.count && !batch.diagnostics->errors)
+            diagnose_as(batch.diagnostics, DIAGNOSTIC_PROFILE, SEVERITY_ERROR, NOWHERE,
+                        "the inputs hold no PTX to measure; embed it, as nvcc -arch=sm_NN does");
+        return session_close_batch(invocation, &batch, NULL);
+    }
+    assembler_find(invocation, &assembler, true);
+    Bench bench = {&assembler, &batch.options, invocation->contract_sources.items,
+                   invocation->contract_sources.count};
+    Buffer heading = {0}, rules = {0};
+    if (invocation->profiles.count)
+        tune_versions(invocation, &batch, &bench, &choices, &rules);
+    else
+        tune_counts(&batch, &bench, &choices, &rules);
+    if (assembler.ptxas && went_well(&batch)) {
+        write_heading(invocation, &heading, assembler.ptxas);
+        const Text pieces[] = {buffer_text(batch.arena, &heading), buffer_text(batch.arena, &rules)};
+        write_whole_file(choices.output, pieces, COUNT_OF(pieces), batch.diagnostics);
     }
     return session_close_batch(invocation, &batch, NULL);
 }
@@ -106,11 +126,12 @@ const Command command_tune = {
     .name = "tune",
     .bit = COMMAND_TUNE,
     .operands = "[INPUT]... [-- PTXAS_ARGS]",
-    .summary = "measure .abi_preserve counts with ptxas and print a contract",
-    .description = "For each group of functions and prototypes that must share a contract, takes the\n"
-                   "count with the fewest spills that raises no kernel's registers. The rules of -c\n"
-                   "are kept, and the evidence is in comments. This measures spills, not time.\n",
-    .example = "ptxrw tune --whole-program kernels/ -o app.contract\n",
+    .summary = "measure versions or .abi_preserve counts with ptxas and print a contract",
+    .description = "With --profile, gives each kernel a version for its common launches, where that pays.\n"
+                   "Otherwise, for each group of functions and prototypes that must share a contract, takes\n"
+                   "the count with the fewest spills that raises no kernel's registers. The rules of -c are\n"
+                   "kept, and the evidence is in comments. This measures code, not time.\n",
+    .example = "ptxrw tune --profile run.log app -o app.contract\n",
     .run = run,
     .passes_on = true,
 };

@@ -1,6 +1,5 @@
 #include "tool/tune/tune.h"
 
-#include "contract/contract.h"
 #include "tool/system/interrupt.h"
 #include "tool/system/parallel.h"
 #include "tool/system/temporary.h"
@@ -10,9 +9,8 @@ static const unsigned counts[] = {2, 4, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64};
 
 typedef struct {
     Batch *batch;
-    const Assembler *assembler;
-    Source *const *contracts;
-    size_t contract_count;
+    const Bench *bench;
+    unsigned allowed_rise;
     Buffer rules; /* chosen so far */
     Arena *scratch;
 } Tuner;
@@ -58,16 +56,10 @@ static const char *obstacle_to(const Batch *batch, const Group *group) {
 /* A rule that cannot be read leaves its error in the batch's diagnostics. */
 static Contract *contract_with(Tuner *tuner, const Group *group, unsigned count) {
     Arena *arena = tuner->scratch;
-    Contract *contract = contract_new(arena);
-    Diagnostics said_before = {.arena = arena, .policy = &tuner->batch->options.policy};
-    for (size_t i = 0; i < tuner->contract_count; i++)
-        contract_read(contract, tuner->contracts[i], &said_before);
     Buffer rules = {0};
     buffer_append(arena, &rules, buffer_text(tuner->batch->arena, &tuner->rules));
     group_write_rules(arena, &rules, group, count);
-    contract_read(contract, source_new(arena, "<tune>", buffer_text(arena, &rules)),
-                  tuner->batch->diagnostics);
-    return contract;
+    return bench_contract(arena, tuner->bench, buffer_text(arena, &rules), tuner->batch->diagnostics);
 }
 
 static void measure(void *context, size_t index) {
@@ -93,11 +85,19 @@ static bool is_better(Cost a, Cost b) {
     return a.spill_bytes != b.spill_bytes ? a.spill_bytes < b.spill_bytes : a.registers < b.registers;
 }
 
-static void choose(Finding *finding) {
+static const Candidate *best_below(const Finding *finding, uint64_t spill_bytes, uint32_t allowed_rise) {
+    const Candidate *best = NULL;
     for_each_item (candidate, &finding->candidates)
-        if (!candidate->cost.fault && candidate->cost.spill_bytes < finding->before.spill_bytes &&
-            (!finding->chosen || is_better(candidate->cost, finding->chosen->cost)))
-            finding->chosen = candidate;
+        if (!candidate->cost.fault && candidate->cost.rise <= allowed_rise &&
+            candidate->cost.spill_bytes < spill_bytes && (!best || is_better(candidate->cost, best->cost)))
+            best = candidate;
+    return best;
+}
+
+static void choose(Finding *finding, unsigned allowed_rise) {
+    finding->chosen = best_below(finding, finding->before.spill_bytes, allowed_rise);
+    Cost reached = finding->chosen ? finding->chosen->cost : finding->before;
+    finding->trade = best_below(finding, reached.spill_bytes, UINT32_MAX);
 }
 
 static void adopt(Tuner *tuner, const Round *round, const Finding *finding) {
@@ -109,7 +109,7 @@ static void adopt(Tuner *tuner, const Round *round, const Finding *finding) {
 }
 
 static void try_counts(Tuner *tuner, Finding *finding) {
-    Round round = {.assembler = tuner->assembler};
+    Round round = {.assembler = tuner->bench->assembler};
     plan_round(tuner, &round, finding->group);
     size_t tasks = COUNT_OF(counts) * round.jobs.count;
     parallel_for(tasks, tuner->batch->threads, measure, NULL, &round);
@@ -129,7 +129,7 @@ static void try_counts(Tuner *tuner, Finding *finding) {
                      "that %s has room",
                      temporary_root());
     }
-    choose(finding);
+    choose(finding, tuner->allowed_rise);
     if (finding->chosen)
         adopt(tuner, &round, finding);
     arena_reset(tuner->scratch);
@@ -148,11 +148,11 @@ static void show_progress(const Batch *batch, size_t done, size_t total) {
 }
 
 /* Groups can share a caller, so each is measured on top of the choices before it. */
-Findings tune_run(Batch *batch, const Assembler *assembler, Source *const *contracts, size_t contract_count) {
-    Tuner tuner = {batch, assembler, contracts, contract_count, {0}, arena_child(batch->arena)};
+Findings tune_run(Batch *batch, const Bench *bench, unsigned allowed_rise) {
+    Tuner tuner = {batch, bench, allowed_rise, {0}, arena_child(batch->arena)};
     Findings findings = {0};
     batch->visit = tune_measure_input;
-    batch->context = (void *)assembler;
+    batch->context = (void *)bench->assembler;
     batch_run(batch);
     if (batch_status(batch) != STATUS_OK)
         return findings;

@@ -3,6 +3,7 @@
 void cost_add(Cost *total, Cost part) {
     total->spill_bytes += part.spill_bytes;
     total->registers = part.registers > total->registers ? part.registers : total->registers;
+    total->rise = part.rise > total->rise ? part.rise : total->rise;
     total->fault = part.fault > total->fault ? part.fault : total->fault;
 }
 
@@ -20,14 +21,15 @@ static Fault fault_of(AssemblyOutcome outcome) {
     }
 }
 
-/* Once linked, a kernel has the registers of its hungriest callee, so no function's may rise. */
+/* Once linked, a kernel has the registers of its hungriest callee, so every function's rise counts. */
 static Cost cost_of(const Assembly *assembly, const Usage *original) {
     Cost total = {.fault = fault_of(assembly->outcome)};
     for_each_item (function, &assembly->transcript.usage) {
         const FunctionUsage *before = usage_find(original, function->name);
         uint32_t registers = function->figures[FIGURE_REGISTERS];
-        bool rose = before && registers > before->figures[FIGURE_REGISTERS];
-        cost_add(&total, (Cost){spill_bytes(function), registers, rose ? FAULT_REGISTERS : FAULT_NONE});
+        uint32_t earlier = before ? before->figures[FIGURE_REGISTERS] : registers;
+        cost_add(&total, (Cost){spill_bytes(function), registers,
+                                registers > earlier ? registers - earlier : 0, FAULT_NONE});
     }
     return total;
 }
@@ -95,8 +97,7 @@ static void attempt_rules(void *context) {
     Prepared prepared = assembler_prepare(arena, attempt->assembler, unit, module, rewrite_symbols(rewrite),
                                           rewrite->options->shared_names);
     prepared.request.relocatable = measured->relocatable;
-    for (size_t run = 0; run < assembler_runs(attempt->assembler) && attempt->cost.fault <= FAULT_REGISTERS;
-         run++) {
+    for (size_t run = 0; run < assembler_runs(attempt->assembler) && !attempt->cost.fault; run++) {
         Assembly assembly = assembler_run(arena, attempt->assembler, &prepared, run);
         cost_add(&attempt->cost, cost_of(&assembly, &measured->usages[run]));
     }

@@ -5,13 +5,14 @@
 #include "tool/verify/assembler.h"
 
 /* In rising order of precedence, when costs are added. */
-typedef enum { FAULT_NONE, FAULT_REGISTERS, FAULT_REFUSED, FAULT_CRASHED, FAULT_SYSTEM } Fault;
+typedef enum { FAULT_NONE, FAULT_REFUSED, FAULT_CRASHED, FAULT_SYSTEM } Fault;
 
 /* Over all architectures. */
 typedef struct {
     uint64_t spill_bytes; /* stores and loads, of every function */
     uint32_t registers;   /* the most that any function has */
-    Fault fault;          /* past FAULT_REGISTERS, the figures mean nothing */
+    uint32_t rise;        /* the most that any function has gained over the input */
+    Fault fault;          /* if it has one, the figures mean nothing */
 } Cost;
 
 void cost_add(Cost *total, Cost part);

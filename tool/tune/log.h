@@ -1,0 +1,21 @@
+/* Finds the lines of a profile among whatever else a program printed. */
+#ifndef TOOL_TUNE_LOG_H
+#define TOOL_TUNE_LOG_H
+
+#include "tool/batch/batch.h"
+#include "tool/tune/launches.h"
+
+/* Set `arena`, and leave the rest zero. */
+typedef struct {
+    Arena *arena;
+    NameTable names;            /* as name_without_directory gives them */
+    VECTOR(Launches *) kernels; /* of name `id` at [id - 1] */
+    uint64_t lines, unusable;   /* of those that bear the mark */
+} Profile;
+
+/* "-" is standard input. The memory that it takes does not grow with the file. False after an error. */
+bool profile_read_log(Profile *profile, const char *path, const Observer *observer, Diagnostics *diagnostics);
+/* Call it after the last log. */
+void profile_finish(Profile *profile);
+
+#endif
