@@ -31,7 +31,8 @@ def environment(**changes):
     variables = dict(os.environ, PATH=search_path(), LC_ALL="C", PTXRW_OPTIONS=None, NO_COLOR=None)
     for sanitizer in ("ASAN", "UBSAN", "TSAN"):
         variables[f"{sanitizer}_OPTIONS"] = f"exitcode={SANITIZER_STATUS}:allocator_may_return_null=1"
-    # Each command starts with no cache, and none touches the user's. A test of the cache names its own.
+    # No folder can be made below this, so commands have no cache and leave the user's alone.
+    # A test of the cache names its own.
     variables["PTXRW_CACHE"] = os.devnull
     variables.update(changes)
     return {name: str(value) for name, value in variables.items() if value is not None}

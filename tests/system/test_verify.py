@@ -139,6 +139,23 @@ class Messages(VerifyCase):
         self.assertRegex(self.verify(stdin=text).stderr, "warning: .*'setmaxnreg' ignored")
         self.verify("-Werror", stdin=text, status=1)
 
+    def test_serialised_wgmma(self):
+        result = self.verify(support.FIXTURES / "verify" / "wgmma_serialised.ptx")
+        self.assertRegex(result.stderr, "warning: .*Potential Performance Loss: wgmma")
+
+    def test_a_narrow_generic_address_is_the_fault_of_the_module(self):
+        text = module(KERNEL.replace("ret;", ".reg .b32 %a;\nst.u32 [%a], 1;"), target="sm_90")
+        report = self.report("-Wno-instruction", stdin=text, status=1)
+        self.assertEqual(report["modules"][0]["assemblies"][0]["outcome"], "rejected")
+        self.assertEqual(report["diagnostics"][0]["line"], 7)
+
+    def test_ptxas_has_the_last_word(self):
+        text = module(KERNEL.replace("ret", "bra nowhere"))
+        names = [each["name"] for each in self.report(stdin=text, status=1)["diagnostics"]]
+        self.assertEqual((names[0], names[-1]), ("symbol", "ptxas"))
+        lenient = self.script("ptxas", f'sed -i "s/bra nowhere/ret/" "$3"; exec "{support.ptxas(13)}" "$@"')
+        self.assertRegex(self.ptxrw("verify", "--ptxas", lenient, stdin=text).stderr, r"warning: .*\[symbol\]")
+
     def test_puzzling_messages_are_explained(self):
         self.assertIn("note: the architecture that", self.verify("--arch=sm_80", BLEND, status=1).stderr)
         self.write("c", ".func * .abi_preserve 6\n")
@@ -230,6 +247,18 @@ class Link(VerifyCase):
         self.assertIn("Undefined reference to 'f' in 'caller.ptx'", result.stderr)
         self.assertIn("caller.ptx: failed", result.stdout)
         self.assertIn("other.ptx: passed", result.stdout)
+
+    def test_a_whole_program_defines_what_it_calls(self):
+        self.verify("caller.ptx")
+        self.assertIn("no input defines 'f'", self.verify("--whole-program", "caller.ptx", status=1).stderr)
+        self.verify("--whole-program", "caller.ptx", "callee.ptx", "--shard=1/2")
+        self.command(support.ptxas(13), "-c", "-arch=sm_86", "callee.ptx", "-o", "callee.cubin")
+        self.verify("--whole-program", "caller.ptx", "callee.cubin")
+        self.verify("--whole-program", stdin=module(".extern .func unused();\n" + CALLER.replace(" f", " cudaRuntime")))
+
+    def test_a_later_target_counts(self):
+        self.write("caller.ptx", module(CALLER, target="sm_80 // .target sm_90\n.target sm_86"))
+        self.assertEqual(self.assembly("--link", "callee.ptx", "caller.ptx")["arch"], "sm_86")
 
     def test_no_nvlink(self):
         ptxas = self.script("ptxas", f'exec "{support.ptxas()}" "$@"')
@@ -344,6 +373,19 @@ class Accidents(VerifyCase):
         self.assertEqual(outcome, "crashed")
         self.assertIn("Segmentation fault", message)
         self.assertEqual(self.outcome("exit 139")[0], "crashed")
+
+    def test_a_tool_that_ends_well_without_its_work(self):
+        real = support.ptxas(13)
+        self.write("flags", "--list-version")
+        self.verify("k.ptx", "--", "-optf", "flags", status=2)
+        self.verify("k.ptx", "--quick", "--", "-optf", "flags", status=2)
+        for action in ("exit 0", f'"{real}" "$@"; truncate -s -8 "$5"', f'"{real}" "$@"; truncate -s 1024 "$5"'):
+            for command in ("verify", "tune"):
+                result = self.ptxrw(command, BLEND, "--ptxas", self.script("ptxas", action), status=2)
+                self.assertIn("left no whole cubin", result.stderr)
+        self.script("nvlink", "exit 0")
+        result = self.ptxrw("verify", "--link", "k.ptx", "--ptxas", self.script("ptxas"), status=2)
+        self.assertIn("nvlink for sm_80 ended well", result.stderr)
 
     def test_timeout(self):
         outcome, message = self.outcome("sleep 600", "--timeout=0.2")

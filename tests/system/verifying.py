@@ -21,9 +21,8 @@ def kernel(name, live=2, bounds="", more=""):
 
 def memory(space, size):
     """Statements for `more` that need so many bytes of .shared or .local memory."""
-    return f".{space} .align 4 .b8 {space}_bytes[{size}]; {{ .reg .b32 %a; mov.u32 %a, {space}_bytes; " + (
-        f"add.u32 %a, %a, %v0; st.{space}.b32 [%a], %v1; ld.{space}.b32 %v0, [{space}_bytes]; }}"
-    )
+    use = f"add.u32 %b, %a, %v0; st.{space}.b32 [%b], %v1; add.u32 %b, %a, %v1; ld.{space}.b32 %v0, [%b];"
+    return f".{space} .align 4 .b8 {space}_bytes[{size}]; {{ .reg .b32 %a, %b; mov.u32 %a, {space}_bytes; {use} }}"
 
 
 def by_name(report):

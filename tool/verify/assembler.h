@@ -3,14 +3,15 @@
 #define TOOL_VERIFY_ASSEMBLER_H
 
 #include "tool/batch/batch.h"
+#include "tool/repack/gpus.h"
 #include "tool/toolchain/tool_diagnostics.h"
 #include "tool/verify/measure.h"
 
 typedef struct {
-    Ptxas *ptxas;                 /* NULL if none was found; identified, unless it is run just once */
-    Meter *meter;                 /* if there is a ptxas */
-    VECTOR(Target) architectures; /* none for each module's own */
-    bool may_lift;                /* the architectures are not the user's */
+    Ptxas *ptxas;                /* NULL if none was found; identified, unless it is run just once */
+    Meter *meter;                /* if there is a ptxas */
+    Architectures architectures; /* none for each module's own */
+    bool may_lift;               /* the architectures are not the user's */
     bool front_end_only, relocatable, wants_cubin, strips_debug;
     Strings arguments;
     double time_limit;

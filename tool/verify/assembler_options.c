@@ -1,15 +1,10 @@
 #include "tool/verify/assembler_options.h"
 
+#include "tool/repack/gpus.h"
 #include "tool/session/file_guess.h"
 #include "tool/session/session.h"
 #include "tool/toolchain/recorded_options.h"
-#include "tool/toolchain/words.h"
 #include "tool/verify/argument_reach.h"
-
-#include <ctype.h>
-
-/* A semicolon is how CMake writes a list. */
-static const char separators[] = ",; \t\r\n";
 
 /* Options of ptxas that cannot be passed on. After some it ends well without having looked at the module. */
 static const struct {
@@ -23,36 +18,11 @@ static const struct {
     {"--input-as-string", "-ias", "inputs go before '--'"},
 };
 
-static bool add_architecture(Invocation *invocation, Assembler *assembler, Text word) {
-    char *name = arena_format(invocation->arena, "%s%.*s", isdigit((unsigned char)word.data[0]) ? "sm_" : "",
-                              TEXT_ARG(word));
-    for (char *letter = name; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    Target architecture;
-    if (!target_parse(text_of(name), &architecture))
-        return false;
-    for_each_item (listed, &assembler->architectures)
-        if (target_equals(*listed, architecture))
-            return true;
-    VECTOR_PUSH(invocation->arena, &assembler->architectures, architecture);
-    return true;
-}
-
-static bool add_architectures(Invocation *invocation, Assembler *assembler, const char *list) {
-    for (const char *rest = list; *(rest += strspn(rest, separators));) {
-        Text word = {rest, strcspn(rest, separators)};
-        if (!add_architecture(invocation, assembler, word))
-            return false;
-        rest += word.length;
-    }
-    return assembler->architectures.count > 0;
-}
-
 static bool read_architectures(Invocation *invocation, Assembler *assembler, const char *option,
                                const char *list) {
     if (assembler->architectures.count)
         usage_error(invocation, "the architecture is given twice; list them all in one --arch");
-    else if (!add_architectures(invocation, assembler, list))
+    else if (!architectures_parse(invocation->arena, list, &assembler->architectures))
         usage_error(invocation, "%s takes architectures such as sm_80,sm_90a, not '%s'", option, list);
     else
         return true;
@@ -117,10 +87,10 @@ bool assembler_read_options(Invocation *invocation, Assembler *assembler) {
         read_arguments(invocation, assembler);
     assembler->may_lift = !assembler->architectures.count;
     invocation->rewrite.build_is_relocatable = assembler->relocatable || invocation->link;
-    Strings *arguments = &assembler->arguments;
-    if (arguments->count)
-        invocation->rewrite.build_max_registers = recorded_max_registers(
-            text_of(words_join(invocation->arena, arguments->items, arguments->count)));
+    Buffer line = {0};
+    for_each_item (argument, &assembler->arguments)
+        buffer_format(invocation->arena, &line, "%s ", *argument);
+    invocation->rewrite.build_max_registers = recorded_max_registers(buffer_text(invocation->arena, &line));
     return is_valid;
 }
 

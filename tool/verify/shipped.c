@@ -1,7 +1,7 @@
 #include "tool/verify/shipped.h"
 
-#include "tool/binary/cubin.h"
 #include "tool/binary/entry.h"
+#include "tool/binary/sources.h"
 #include "tool/system/parallel.h"
 #include "tool/verify/launch.h"
 
@@ -49,18 +49,6 @@ typedef struct {
     const Entry *source; /* the PTX that it seems to have come from, or NULL */
 } Reading;
 
-/* PTX for another target may be other code, by way of __CUDA_ARCH__. */
-static const Entry *source_of(const Container *container, const Entry *entry, const Cubin *cubin) {
-    IndexRange entries = container->bundles.items[entry->bundle].entries;
-    Target wanted = {cubin->source_number ? (uint16_t)cubin->source_number : entry->target.number,
-                     entry->target.suffix};
-    for (size_t i = entries.first; i < entries.end && !text_is(cubin->tool, "nvlink"); i++)
-        if (container->entries.items[i].kind == ENTRY_PTX &&
-            target_equals(container->entries.items[i].target, wanted))
-            return &container->entries.items[i];
-    return NULL;
-}
-
 static Reading read_cubin(Arena *arena, const Container *container, const Entry *entry) {
     Reading reading = {0};
     Text bytes;
@@ -70,7 +58,8 @@ static Reading read_cubin(Arena *arena, const Container *container, const Entry 
         (reading.problem = cubin_figures(arena, bytes, entry->target, &functions)))
         return reading;
     reading.usage = usage_of_cubin(arena, &functions, entry->target);
-    reading.source = source_of(container, entry, &reading.cubin);
+    Sources sources = cubin_sources(container, entry, &reading.cubin);
+    reading.source = sources.count && !text_is(reading.cubin.tool, "nvlink") ? sources.items[0] : NULL;
     return reading;
 }
 
@@ -80,9 +69,7 @@ Offsprings shipped_offspring(Job *job) {
     if (!container)
         return found;
     Arena *scratch = arena_child(job->arena);
-    IndexRange entries = container->bundles.items[entry_of(job->unit)->bundle].entries;
-    for (size_t i = entries.first; i < entries.end; i++) {
-        const Entry *entry = &container->entries.items[i];
+    for_each_entry (entry, container, &container->bundles.items[entry_of(job->unit)->bundle]) {
         if (entry->kind != ENTRY_CUBIN)
             continue;
         Reading reading = read_cubin(scratch, container, entry);
@@ -203,10 +190,8 @@ static const char *code_without_figures(const Container *container, const Member
     if (member->hidden_code && member->bundles.first == member->bundles.end)
         return member->hidden_code;
     for (size_t i = member->bundles.first; i < member->bundles.end; i++) {
-        IndexRange entries = container->bundles.items[i].entries;
         bool has_code = false, has_other = false;
-        for (const Entry *entry = container->entries.items + entries.first;
-             entry < container->entries.items + entries.end; entry++)
+        for_each_entry (entry, container, &container->bundles.items[i])
             *(entry->kind == ENTRY_PTX || entry->kind == ENTRY_CUBIN ? &has_code : &has_other) = true;
         if (has_other && !has_code)
             return "link-time IR";

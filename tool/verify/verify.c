@@ -47,7 +47,7 @@ static const NameTable *names_in(Arena *arena, const Usage *usage) {
 static void compare_with_input(Visit *visit, Trial *trial) {
     Job *job = visit->job;
     Assembly before = {.outcome = ASSEMBLY_ACCEPTED, .transcript.usage = trial->usage};
-    if (job->changed) {
+    if (job->changed && trial->usage.count) {
         visit->input.kernels = visit->verified->share.count ? names_in(job->arena, &trial->usage) : NULL;
         before = assembler_run_for(job->arena, visit->assembler, &visit->input, trial->architecture);
     }
