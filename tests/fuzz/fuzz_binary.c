@@ -34,47 +34,47 @@ typedef struct {
     Container *container;
     uint64_t choices; /* from the input, so that a finding can be run again */
     Texts expected;   /* what each entry of the result should hold */
-} Change;
+} Edit;
 
-static unsigned choose(Change *change, unsigned count) {
-    change->choices = change->choices * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)(change->choices >> 33) % count;
+static unsigned choose(Edit *edit, unsigned count) {
+    edit->choices = edit->choices * 6364136223846793005U + 1442695040888963407U;
+    return (unsigned)(edit->choices >> 33) % count;
 }
 
 /* Bytes that do not compress, and as many as a few pages hold. */
-static Text filler(Change *change) {
-    size_t length = 8 * (size_t)choose(change, 1200);
-    char *bytes = arena_alloc(change->arena, length);
+static Text filler(Edit *edit) {
+    size_t length = 8 * (size_t)choose(edit, 1200);
+    char *bytes = arena_alloc(edit->arena, length);
     for (size_t i = 0; i < length; i++)
-        bytes[i] = (char)(1 + choose(change, 255));
+        bytes[i] = (char)(1 + choose(edit, 255));
     return (Text){bytes, length};
 }
 
-static void change_module(Change *change, Entry *entry, Text contents) {
-    Arena *arena = change->arena;
-    if (!choose(change, 3)) {
-        Text added = filler(change);
+static void change_module(Edit *edit, Entry *entry, Text contents) {
+    Arena *arena = edit->arena;
+    if (!choose(edit, 3)) {
+        Text added = filler(edit);
         Cubin cubin = {.compatibility = TEXT("\2\2\1\0")};
         VECTOR_PUSH(
             arena, &entry->additions,
             extent_of(entry_for_new_cubin(arena, entry, entry->target, entry->compression, added, &cubin)));
-        VECTOR_PUSH(arena, &change->expected, added);
+        VECTOR_PUSH(arena, &edit->expected, added);
     }
-    contents = choose(change, 2) ? text_of(arena_format(arena, "%s\n// changed\n", contents.data)) : TEXT("");
-    Entry model = choose(change, 2) ? *entry : entry_without_debugging(arena, entry, entry->recorded);
+    contents = choose(edit, 2) ? text_of(arena_format(arena, "%s\n// changed\n", contents.data)) : TEXT("");
+    Entry model = choose(edit, 2) ? *entry : entry_without_debugging(arena, entry, entry->recorded);
     entry_replace(entry, extent_of(entry_with_ptx(arena, &model, contents, PTX(9, 0), entry->target)));
-    VECTOR_PUSH(arena, &change->expected, contents);
+    VECTOR_PUSH(arena, &edit->expected, contents);
 }
 
-static void change_cubin(Change *change, Entry *entry) {
-    if (choose(change, 3)) {
+static void change_cubin(Edit *edit, Entry *entry) {
+    if (choose(edit, 3)) {
         entry_remove(entry);
         return;
     }
-    Text bytes = filler(change);
-    Cubin cubin = {.compatibility = {"0123456789abcdefghij", choose(change, 20)}};
-    entry_replace(entry, extent_of(entry_with_cubin(change->arena, entry, bytes, &cubin)));
-    VECTOR_PUSH(change->arena, &change->expected, bytes);
+    Text bytes = filler(edit);
+    Cubin cubin = {.compatibility = {"0123456789abcdefghij", choose(edit, 20)}};
+    entry_replace(entry, extent_of(entry_with_cubin(edit->arena, entry, bytes, &cubin)));
+    VECTOR_PUSH(edit->arena, &edit->expected, bytes);
 }
 
 static void inspect(Arena *arena, const Container *container, const Entry *entry, Text contents) {
@@ -90,16 +90,16 @@ static void inspect(Arena *arena, const Container *container, const Entry *entry
     require(cubin_code_equals(&cubin, &cubin), "a cubin has its own code");
 }
 
-static void change_entries(Change *change) {
-    for_each_item (entry, &change->container->entries) {
-        Text contents = contents_of(change->arena, entry);
-        inspect(change->arena, change->container, entry, contents);
+static void change_entries(Edit *edit) {
+    for_each_item (entry, &edit->container->entries) {
+        Text contents = contents_of(edit->arena, entry);
+        inspect(edit->arena, edit->container, entry, contents);
         if (entry->header.length && contents.data && entry->kind == ENTRY_PTX)
-            change_module(change, entry, contents);
+            change_module(edit, entry, contents);
         else if (entry->header.length && contents.data && entry->kind == ENTRY_CUBIN)
-            change_cubin(change, entry);
+            change_cubin(edit, entry);
         else
-            VECTOR_PUSH(change->arena, &change->expected, contents);
+            VECTOR_PUSH(edit->arena, &edit->expected, contents);
     }
 }
 
@@ -149,8 +149,8 @@ static Text rewritten(Arena *arena, Container *container, Text input) {
     require(container_write(arena, container, &bytes, diagnostics) &&
                 text_equals(input, extent_text(arena, bytes)),
             "an unchanged file keeps its bytes");
-    Change change = {.arena = arena, .container = container, .choices = text_hash(input)};
-    change_entries(&change);
+    Edit edit = {.arena = arena, .container = container, .choices = text_hash(input)};
+    change_entries(&edit);
     bool is_written = container_write(arena, container, &bytes, diagnostics);
     require_explained(is_written, diagnostics);
     if (!is_written)
@@ -158,9 +158,9 @@ static Text rewritten(Arena *arena, Container *container, Text input) {
     Text written = extent_text(arena, bytes);
     Container *again = read_container(arena, written);
     require(again, "a written file can be read");
-    require(again->entries.count == change.expected.count, "no entry is lost or added");
-    for (size_t i = 0; i < change.expected.count; i++)
-        require(text_equals(change.expected.items[i], contents_of(arena, &again->entries.items[i])),
+    require(again->entries.count == edit.expected.count, "no entry is lost or added");
+    for (size_t i = 0; i < edit.expected.count; i++)
+        require(text_equals(edit.expected.items[i], contents_of(arena, &again->entries.items[i])),
                 "each entry holds what was put in it");
     if (container->kind == FILE_LINKED)
         require_same_program(arena, input, written);

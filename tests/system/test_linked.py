@@ -165,6 +165,14 @@ class Layouts(Linked):
         self.assertEqual(symbols["data0"], (start, len(expected)))
         self.assertIn(symbols["data1"][0] - start - len(expected), (0, 8))
 
+    def test_an_empty_fatbin_needs_no_registration(self):
+        """NVIDIA's own libraries start with one."""
+        self.write("empty.bin", fatbin(entry(CUBIN, 75, cubin(75))))
+        self.prepare(more='.section .nv_fatbin,"a"\n.incbin "empty.bin"\n')
+        self.link("-shared")
+        self.change("old", "new", *SHRINK)
+        self.assertNotIn("warning", self.ptxrw("rewrite", "--keep-arch=90", "old", "-o", "new").stderr)
+
     def test_modes(self):
         self.prepare()
         self.link("-pie")

@@ -143,6 +143,20 @@ const char *entry_cubin(Arena *arena, const Entry *entry, Cubin *cubin) {
     return problem ? problem : cubin_inspect(arena, bytes, cubin);
 }
 
+bool bundle_is_empty(Arena *arena, const Container *container, const Bundle *bundle) {
+    enum { LARGEST_EMPTY_CUBIN = 16 << 10 };
+    for_each_entry (entry, container, bundle)
+        if (entry->kind != ENTRY_CUBIN || entry->size > LARGEST_EMPTY_CUBIN)
+            return false;
+    Arena *scratch = arena_child(arena);
+    bool is_empty = true;
+    Cubin cubin;
+    for_each_entry (entry, container, bundle)
+        is_empty = is_empty && !entry_cubin(scratch, entry, &cubin) && cubin_is_empty(&cubin);
+    arena_release(scratch);
+    return is_empty;
+}
+
 static void append_padded(Arena *arena, Buffer *out, Text bytes) {
     static const char zeros[ENTRY_ALIGNMENT];
     buffer_append(arena, out, bytes);

@@ -19,6 +19,9 @@ const char *entry_contents(Arena *arena, const Entry *entry, Text *contents);
 /* Decompresses and inspects a cubin. Returns NULL, or what is wrong. */
 const char *entry_cubin(Arena *arena, const Entry *entry, Cubin *cubin);
 
+/* Whether it has only cubins, with nothing in them. nvcc adds such a fatbin to whatever it links. */
+bool bundle_is_empty(Arena *arena, const Container *container, const Bundle *bundle);
+
 /* The entry of a module that has lost its debug information, with these options for ptxas, which are as long
  * as its old ones. */
 Entry entry_without_debugging(Arena *arena, const Entry *entry, Text recorded);

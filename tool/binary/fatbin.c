@@ -93,7 +93,8 @@ NewFatbins fatbins_write(Arena *arena, const Container *container, IndexRange bu
         const Bundle *bundle = &container->bundles.items[i];
         size_t start = bundle->bytes.offset - bytes.offset, padding = start - last.old_end;
         VECTOR_PUSH(arena, &out, extent_of_zeros(padding));
-        last = (Move){start, start + bundle->bytes.length, last.new_end + padding, 0};
+        last = (Move){start, start + bundle->bytes.length, last.new_end + padding, 0,
+                      bundle_is_empty(arena, container, bundle)};
         last.new_end = last.new_start + write_fatbin(arena, container, bundle, &out);
         VECTOR_PUSH(arena, &result.moves, last);
     }

@@ -10,6 +10,7 @@ const char *fatbins_read(Arena *arena, Container *container, Extent bytes, Bundl
 /* Where a fatbin was, and is now, in its section or file. */
 typedef struct {
     size_t old_start, old_end, new_start, new_end;
+    bool held_nothing; /* as bundle_is_empty has it */
 } Move;
 
 typedef struct {

@@ -225,7 +225,8 @@ const char *layout_plan(Arena *arena, const LinkedFile *file, const ElfSection *
                         Layout *layout) {
     Site site = {file, section, linked_file_segment_of(file, section), .limit = UINT64_MAX};
     uint64_t offset = section->header.sh_offset;
-    *layout = (Layout){.fatbins = {section_addresses(section), {offset, offset + section->place.length}},
+    *layout = (Layout){.fatbins = {.addresses = section_addresses(section),
+                                   .offsets = {offset, offset + section->place.length}},
                        .size = size};
     const char *oddity = survey(&site, layout);
     for (size_t i = 0; !oddity && i < COUNT_OF(ways_by_preference); i++) {

@@ -209,7 +209,7 @@ static bool search_section(Search *search, const ElfSection *section) {
     }
 }
 
-/* The first fatbin that no registration leads to, or NULL. */
+/* The first fatbin with any code that no registration leads to, or NULL. */
 static const Move *match_registrations(Arena *arena, Search *search) {
     const NewFatbins *fatbins = search->fatbins;
     Interval addresses = search->layout->fatbins.addresses;
@@ -224,7 +224,7 @@ static const Move *match_registrations(Arena *arena, Search *search) {
             found(search, "the pointer", pointer->place);
     }
     for (size_t i = 0; i < fatbins->moves.count; i++)
-        if (!is_registered[i])
+        if (!is_registered[i] && !fatbins->moves.items[i].held_nothing)
             return &fatbins->moves.items[i];
     return NULL;
 }

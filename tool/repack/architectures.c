@@ -106,30 +106,20 @@ static bool has_relocatable_ptx(const Repack *repack, const Member *member, Targ
     return member->kind == FILE_OBJECT;
 }
 
-/* nvcc adds one to whatever it links, with or without -rdc. */
-static bool is_empty_link(const Planner *planner, const Bundle *bundle) {
-    const Container *container = planner->repack->container;
-    const Entry *first = &container->entries.items[bundle->entries.first];
-    Cubin cubin;
-    arena_reset(planner->scratch);
-    return container->members.items[bundle->member].registers_linked_code && first->kind == ENTRY_CUBIN &&
-           !entry_cubin(planner->scratch, first, &cubin) && cubin_is_empty(&cubin);
-}
-
 static Gap serve(Planner *planner, const Bundle *bundle, Target gpu, bool adds) {
     const Repack *repack = planner->repack;
     const Member *member = &repack->container->members.items[bundle->member];
     const Entry *cubin = best_cubin(repack, bundle, gpu.number),
                 *module = best_module(repack, bundle, gpu.number);
-    if (bundle->entries.first == bundle->entries.end ||
-        (member->kind == FILE_LINKED && bundle->is_relocatable) ||
+    if ((member->kind == FILE_LINKED && bundle->is_relocatable) ||
         (cubin && (!adds || !module || cubin->target.number == gpu.number)))
         return GAP_NONE;
     if (cubin && target_is_older(target_now(repack, module), cubin->target))
         return GAP_OLDER_PTX;
     if (module && adds)
         plan_addition(planner, module, gpu);
-    if (module || has_lto_for(repack, bundle, gpu) || is_empty_link(planner, bundle))
+    if (module || has_lto_for(repack, bundle, gpu) ||
+        bundle_is_empty(planner->scratch, repack->container, bundle))
         return GAP_NONE;
     if (member->registers_linked_code && !bundle->is_relocatable && has_relocatable_ptx(repack, member, gpu))
         return adds ? GAP_DEVICE_LINKED : GAP_NONE;
