@@ -12,7 +12,7 @@ from gpu import block_sizes, programs, versioned
 from gpu.driver import Gpu, NoGpu
 from versions.shapes import BUFFER_SIZE
 
-PARTS = ("block-sizes", "versions", "binaries")
+PARTS = ("block-sizes", "versions", "binaries", "profile")
 BUFFERS = 4
 
 
@@ -38,6 +38,7 @@ def main():
             "block-sizes": block_sizes.compare(gpu, buffers, range(1, 1025, arguments.divisor_step), seeds),
             "versions": versioned.compare(gpu, buffers, seeds),
             "binaries": programs.compare_binaries(Path(folder), gpu.arch),
+            "profile": programs.compare_profiled(Path(folder), gpu.arch),
         }
         results = [result for part in arguments.part or PARTS for result in parts[part]]
     print(f"\n{results.count(True)} passed, {results.count(False)} failed")

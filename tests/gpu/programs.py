@@ -49,3 +49,25 @@ def compare_binaries(folder, arch, run=output_of):
         output = run(program)
         expected = f"0 wrong; another block size {'runs' if kind == 'nothing' else 'is refused'}\n"
         yield row(kind, [Outcome(output.strip(), output == expected)])
+
+
+def compare_profiled(folder, arch, run=output_of):
+    """The four commands of the manual. Floats are not fused, so that all three programs must agree."""
+    def build_and_run(name, *options):
+        launcher = (support.PTXRW, "wrap", *options) if options else ()
+        nvcc(f"-arch={arch}", "-fmad=false", HERE / "workload.cu", "-o", folder / name, launcher=launcher)
+        output = run(folder / name)
+        checksum, time = re.search(r"^checksum (\w+) in ([\d.]+) microseconds$", output, re.MULTILINE).groups()
+        return output, checksum, float(time)
+
+    log, contract = folder / "run.log", folder / "workload.contract"
+    runs = [build_and_run("original"), build_and_run("instrumented", "--profile-generate")]
+    log.write_text(runs[1][0])
+    support.ptxrw("tune", "--profile", log, folder / "instrumented", "-o", contract)
+    runs.append(build_and_run("tuned", "-c", contract))
+    _, checksums, times = zip(*runs)
+    rules = re.findall(r"^\.specialize\s+(\S+)(.*)", contract.read_text(), re.MULTILINE)
+    heading("profile: microseconds", "original", "profiling", "tuned")
+    found = any(name == "transpose" and re.search(r"\.param 3\s*=\s*96\b", conditions) for name, conditions in rules)
+    outcomes = [Outcome("the checksums", len(set(checksums)) == 1, times), Outcome("no rule for transpose", found, (0, 0, 0))]
+    yield row(f"workload, with {len(rules)} versions", outcomes)

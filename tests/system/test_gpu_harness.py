@@ -112,3 +112,15 @@ class Programs(support.TestCase):
 
         results, output = printed_by(programs.compare_binaries(self.folder, "sm_90", run))
         self.assertEqual(results, [True] * 6, output)
+
+    def test_the_profile_loop(self):
+        def run(program):
+            device = Device(self.embedded(program))
+            counts = [(1 + number % 7) * 96 * 56 * 56 for number in range(50)]
+            launches = (Launch("transpose", n // 256, 256, (buffer(0), buffer(1), n, 96, 56, 56), 2, 2) for n in counts)
+            results = list(map(device.run, launches))
+            checksum, steps = (sum(getattr(result, field) for result in results) for field in ("stores", "steps"))
+            return f"{''.join(result.printed for result in results)}checksum {checksum:x} in {steps} microseconds\n"
+
+        results, output = printed_by(programs.compare_profiled(self.folder, "sm_90", run))
+        self.assertEqual(results, [True], output)
