@@ -1,5 +1,6 @@
 /* The verifier's one walk over the module. */
 #include "check/symbols/verifier.h"
+#include "check/instruction/instruction.h"
 
 #include <stdlib.h>
 
@@ -70,10 +71,11 @@ static bool judge_instruction(Walk *walk, const Statement *statement) {
         VECTOR_PUSH(verifier->arena, &walk->declared,
                     operand_is_identifier(node) ? resolve_use(verifier, statement, node) : NULL);
     Resolved instruction = {statement, verifier->function, walk->declared.items};
+    bool is_right = instruction_check(verifier->rewrite, &instruction);
     bool is_call = statement_role(verifier->module, statement) == ROLE_CALL;
     if (is_call)
         check_call(verifier, &instruction);
-    return !is_call;
+    return is_right && !is_call;
 }
 
 static void walk_instruction(Walk *walk, const Statement *statement) {

@@ -31,6 +31,7 @@ static const NamedGate pragmas[] = {
     {"used_bytes_mask",      {SINCE(8, 3), SM(50)}},
     {"enable_smem_spilling", {SINCE(8, 7), SM(75)}},
     {"frequency",            {SINCE(9, 0)}},
+    {"mma_throughput",       {SINCE(9, 3)}},
     /* The manual lacks these, but NVIDIA's libraries use their like. */
     {"local_maxnreg",        {SINCE(6, 3), SM(30)}},
     {"nvopt",                {SINCE(6, 5)}},

@@ -7,7 +7,7 @@ typedef struct {
 struct Decoder {
     Arena *arena;
     const NameTable *names;
-    VECTOR(Instruction *) decoded; /* by NameId */
+    VECTOR(const Instruction *) decoded; /* by NameId */
     NameTable mnemonics;
     VECTOR(RowList) rows; /* of mnemonic `id` at [id - 1] */
 };
@@ -74,8 +74,8 @@ static const NamedRow *find_broken(const Instruction *instruction) {
     return NULL;
 }
 
-static Instruction *decode(Decoder *decoder, Text text) {
-    Instruction *instruction = ARENA_NEW(decoder->arena, Instruction);
+const Instruction *decoder_decode_text(Decoder *decoder, Arena *arena, Text text) {
+    Instruction *instruction = ARENA_NEW(arena, Instruction);
     instruction->mnemonic = mnemonic_of(text);
     instruction->effects = EFFECT_ALL;
     index_table(decoder);
@@ -86,7 +86,7 @@ static Instruction *decode(Decoder *decoder, Text text) {
     if (!form || instruction->broken)
         return instruction;
     instruction->form = form;
-    instruction->signatures = signatures_read(decoder->arena, &instruction->opcode, form->row->operands);
+    instruction->signatures = signatures_read(arena, &instruction->opcode, form->row->operands);
     instruction->effects = form->row->effects;
     return instruction;
 }
@@ -95,7 +95,8 @@ const Instruction *decoder_decode(Decoder *decoder, NameId opcode) {
     while (decoder->decoded.count <= opcode)
         VECTOR_PUSH(decoder->arena, &decoder->decoded, NULL);
     if (!decoder->decoded.items[opcode])
-        decoder->decoded.items[opcode] = decode(decoder, names_text(decoder->names, opcode));
+        decoder->decoded.items[opcode] =
+            decoder_decode_text(decoder, decoder->arena, names_text(decoder->names, opcode));
     return decoder->decoded.items[opcode];
 }
 

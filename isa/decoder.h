@@ -31,6 +31,8 @@ typedef struct Decoder Decoder;
 /* The names may grow meanwhile. */
 Decoder *decoder_new(Arena *arena, const NameTable *names);
 const Instruction *decoder_decode(Decoder *decoder, NameId opcode);
+/* For a text that is no name. The result is in `arena`, and is not kept. */
+const Instruction *decoder_decode_text(Decoder *decoder, Arena *arena, Text text);
 /* Each mnemonic of the table, counting from 0. Empty past the last. */
 Text decoder_mnemonic(Decoder *decoder, size_t index);
 

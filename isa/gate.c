@@ -31,14 +31,12 @@ static unsigned set_lowest_number(TargetSet set) {
     return specific_targets[i].target.number;
 }
 
-static bool target_passes(Gate gate, Version version, Target target) {
+static bool target_passes(Gate gate, Target target) {
     if (target.number < gate.sm)
         return false;
     if (!gate.only || set_has(gate.only, target))
         return true;
-    /* Later versions have widened such sets before. */
-    bool newer = version > newest_version() || !target_lowest_version(target);
-    return newer && target.number >= set_lowest_number(gate.only);
+    return !target_lowest_version(target) && target.number >= set_lowest_number(gate.only);
 }
 
 unsigned gate_failures(Gate gate, Version version, Target target) {
@@ -46,7 +44,12 @@ unsigned gate_failures(Gate gate, Version version, Target target) {
         return 0;
     bool withdrawn = gate.withdrawn && version >= gate.withdrawn && target.number >= gate.kept_below;
     return (version < gate.version ? GATE_NEEDS_VERSION : 0) |
-           (target_passes(gate, version, target) ? 0 : GATE_NEEDS_TARGET) | (withdrawn ? GATE_WITHDRAWN : 0);
+           (target_passes(gate, target) ? 0 : GATE_NEEDS_TARGET) | (withdrawn ? GATE_WITHDRAWN : 0);
+}
+
+bool gate_may_have_widened(Gate gate, Version version, Target target) {
+    return version > newest_version() && gate.only && target.suffix &&
+           target.number >= set_lowest_number(gate.only) && gate.only != SM_90A;
 }
 
 bool gate_is_open(Gate gate) {

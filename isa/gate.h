@@ -45,8 +45,11 @@ typedef struct {
 /* The ways in which a header can fail a gate, as bits. */
 enum { GATE_NEEDS_VERSION = 1, GATE_NEEDS_TARGET = 2, GATE_WITHDRAWN = 4 };
 
-/* 0 if the header passes. A header newer than this release gets the benefit of any doubt. */
+/* 0 if the header passes. A target newer than this release gets the benefit of any doubt. */
 unsigned gate_failures(Gate gate, Version version, Target target);
+/* Whether a version newer than the tables may let this `a` or `f` target through. Versions have widened
+ * such sets before, though never to a plain target, nor what sm_90a alone has. */
+bool gate_may_have_widened(Gate gate, Version version, Target target);
 bool gate_is_open(Gate gate);
 /* Whether `strong` refuses every header that `weak` does, so that there is no need to mention `weak`. */
 bool gate_covers(Gate strong, Gate weak);

@@ -37,12 +37,16 @@ static unsigned number_in(const Opcode *opcode, char first, char letter) {
     return 1;
 }
 
-static Type register_type(Type element) {
+static Type register_type(const Opcode *opcode, Type element) {
+    if (element == TYPE_TF32 && opcode_meets(opcode, TEXT(".sp|.sp::*|.mma_async")))
+        return TYPE_B32;
     if (element == TYPE_F16)
         return TYPE_F16X2;
     if (element == TYPE_BF16)
         return TYPE_BF16X2;
-    return type_bits(element) >= 32 ? element : TYPE_B32;
+    if (type_bits(element) >= 32)
+        return element;
+    return opcode_meets(opcode, TEXT(".mma")) ? TYPE_U32 : TYPE_B32;
 }
 
 /* The threads share a matrix evenly: A is m by k, B is k by n, and C is m by n. */
@@ -55,7 +59,7 @@ static void read_fragment(const Opcode *opcode, char matrix, OperandSpec *spec) 
     unsigned threads = opcode_meets(opcode, TEXT(".mma_async")) ? 128 : 32;
     bool in_bytes = matrix != 'C' && opcode_meets(opcode, TEXT(".kind::f8f6f4|.kind::mxf8f6f4"));
     unsigned bits = in_bytes ? 8 : type_bits(spec->type);
-    spec->type = (uint8_t)register_type(spec->type);
+    spec->type = (uint8_t)register_type(opcode, spec->type);
     spec->lanes = (uint16_t)(elements * bits / threads / type_bits(spec->type));
 }
 
@@ -67,9 +71,12 @@ static unsigned count_by_rule(const Opcode *opcode, Text rule) {
 }
 
 void lanes_read(const Opcode *opcode, Text rule, OperandSpec *spec) {
+    if (number_in(opcode, 'm', 'm') > 1 && !opcode_meets(opcode, TEXT(".sp|.sp::*")))
+        spec->traits |= IS_FRAGMENT;
+    if (text_equals(rule, TEXT("geom")) && opcode_meets(opcode, TEXT(".a1d|.a2d|.acube|.a2dms")))
+        spec->traits |= IS_LAYERED;
     if (text_equals(rule, TEXT("v"))) {
-        spec->lanes = opcode->lanes;
-        spec->traits |= MAY_BE_BARE;
+        spec->lanes = opcode->lanes > 1 || (spec->traits & MAY_BE_BARE) ? opcode->lanes : 0;
     } else if (isdigit((unsigned char)rule.data[0])) {
         spec->lanes = (uint16_t)strtoul(rule.data, NULL, 10);
     } else if (text_equals(rule, TEXT("AB"))) {

@@ -59,6 +59,25 @@ bool opcode_read(Text text, Opcode *opcode) {
     return fits;
 }
 
+WordSet opcode_words_after(const Opcode *opcode, size_t length) {
+    WordSet words = 0;
+    for (unsigned i = 0; i < opcode->modifier_count + opcode->type_count; i++)
+        words |= (WordSet)(opcode->words[i].start >= length) << i;
+    return words;
+}
+
+void opcode_append_words(Arena *arena, Buffer *out, const Opcode *opcode, WordSet words,
+                         const char *separator) {
+    while (words) {
+        unsigned first = (unsigned)__builtin_ctz(words);
+        for (unsigned i = first; words >> i; i++)
+            if ((words >> i & 1) && opcode->words[i].start < opcode->words[first].start)
+                first = i;
+        words &= ~(1U << first);
+        buffer_format(arena, out, "%.*s%s", TEXT_ARG(opcode_word(opcode, first)), words ? separator : "");
+    }
+}
+
 Directive opcode_space(const Opcode *opcode, unsigned index) {
     Directive space = DIRECTIVE_NONE;
     for (unsigned i = 0, seen = 0; i < opcode->modifier_count && seen <= index; i++) {
@@ -171,29 +190,8 @@ static WordSet find_filling(const Opcode *opcode, WordSet left, Text wanted) {
     return found;
 }
 
-static bool may_be_repeated(Text word) {
-    for (Text words = TEXT(".sat .cc .sync"); words.length;)
-        if (text_equals(take_until(&words, ' '), word))
-            return true;
-    return false;
-}
-
-/* ptxas lets a few words be said twice. */
-static WordSet without_repeats(const Opcode *opcode, WordSet left) {
-    WordSet kept = left;
-    for (unsigned i = 0; left >> i; i++) {
-        Text word = opcode_word(opcode, i);
-        for (unsigned j = 0; j < i && (left >> i & 1); j++)
-            if (!(left >> j & 1) && text_equals(word, opcode_word(opcode, j)) && may_be_repeated(word))
-                kept &= ~(1U << i);
-    }
-    return kept;
-}
-
 SlotFit opcode_fit_slots(const Opcode *opcode, size_t name_length, const char *slots) {
-    SlotFit fit = {0};
-    for (unsigned i = 0; i < opcode->modifier_count; i++)
-        fit.left |= (WordSet)(opcode->words[i].start >= name_length) << i;
+    SlotFit fit = {.left = opcode_words_after(opcode, name_length) & ~opcode_type_words(opcode)};
     for (Text rest = text_of(slots); rest.length;) {
         Text slot = take_until(&rest, ' '), choices = slot;
         bool optional = text_take(&choices, TEXT("{"));
@@ -206,19 +204,28 @@ SlotFit opcode_fit_slots(const Opcode *opcode, size_t name_length, const char *s
         if (!optional && !found && !fit.missing++)
             fit.first_missing = slot;
     }
-    fit.left = without_repeats(opcode, fit.left);
     return fit;
 }
 
-bool opcode_fits_types(const Opcode *opcode, const char *types) {
-    Text rest = text_of(types);
+/* Takes the slots that the types fit, as far as they do. */
+static unsigned take_fitting_types(const Opcode *opcode, Text *slots) {
     for (unsigned i = 0; i < opcode->type_count; i++) {
-        Text choices = take_until(&rest, ' '), type = opcode_word(opcode, opcode->modifier_count + i);
+        Text choices = take_until(slots, ' '), type = opcode_word(opcode, opcode->modifier_count + i);
         bool fits = text_equals(choices, TEXT("=")) && opcode->types[i] == opcode->types[0];
         while (choices.length && !fits)
             fits = text_equals(take_until(&choices, '|'), type);
         if (!fits)
-            return false;
+            return i;
     }
-    return !rest.length;
+    return opcode->type_count;
+}
+
+unsigned opcode_fitting_types(const Opcode *opcode, const char *types) {
+    Text slots = text_of(types);
+    return take_fitting_types(opcode, &slots);
+}
+
+bool opcode_fits_types(const Opcode *opcode, const char *types) {
+    Text slots = text_of(types);
+    return take_fitting_types(opcode, &slots) == opcode->type_count && !slots.length;
 }

@@ -44,6 +44,16 @@ static inline Text opcode_word(const Opcode *opcode, unsigned index) {
     return (Text){opcode->text.data + opcode->words[index].start, opcode->words[index].length};
 }
 
+static inline WordSet opcode_type_words(const Opcode *opcode) {
+    return ((1U << opcode->type_count) - 1) << opcode->modifier_count;
+}
+
+/* Those that start past the first `length` bytes. */
+WordSet opcode_words_after(const Opcode *opcode, size_t length);
+/* In the order in which they are written. */
+void opcode_append_words(Arena *arena, Buffer *out, const Opcode *opcode, WordSet words,
+                         const char *separator);
+
 /* Its first or second state space, as .shared for .shared::cta. If it has too few, its last, or none. */
 Directive opcode_space(const Opcode *opcode, unsigned index);
 
@@ -62,6 +72,8 @@ typedef struct {
 SlotFit opcode_fit_slots(const Opcode *opcode, size_t name_length, const char *slots);
 /* `types` has a slot for each, in order, where = is the same as the first. */
 bool opcode_fits_types(const Opcode *opcode, const char *types);
+/* How many fit before the first that does not. */
+unsigned opcode_fitting_types(const Opcode *opcode, const char *types);
 
 /* Takes what stands before the first `separator`, and that too. */
 static inline Text take_until(Text *rest, char separator) {

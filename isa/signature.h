@@ -24,6 +24,7 @@ enum {
     TAKES_SURFACE = 1 << 12,
     TAKES_PACKED = 1 << 13, /* a vector whose lanes together have the type's bits */
     TAKES_ANYTHING = 1 << 14,
+    TAKES_TARGETS = 1 << 15, /* a .branchtargets */
     TAKES_OPAQUE = TAKES_TEXTURE | TAKES_SAMPLER | TAKES_SURFACE,
 };
 
@@ -33,19 +34,27 @@ enum {
     MAY_BE_BARE = 1 << 1,  /* one lane needs no braces */
     MAY_BE_NEGATED = 1 << 2,
     MAY_BE_UNIFIED = 1 << 3,
-    MAY_SELECT_PART = 1 << 4, /* .b0 or .h1 */
-    MUST_SELECT_PART = 1 << 5,
+    MAY_SELECT_PART = 1 << 4,   /* .b0 or .h1 */
+    OF_ONE_KIND = 1 << 5,       /* its lanes may not mix integers and floats */
     MAY_SELECT_HALVES = 1 << 6, /* .h10 */
     MAY_SELECT_BYTES = 1 << 7,  /* .b3210 */
     IN_TENSOR_MEMORY = 1 << 8,
     IS_OPTIONAL = 1 << 9,
+    IN_BRACKETS = 1 << 10,
+    HAS_OWN_TYPE = 1 << 11,    /* and not one of the opcode's */
+    IS_FRAGMENT = 1 << 12,     /* of a dense matrix, whose lanes ptxas types more strictly */
+    MAY_BE_PADDED = 1 << 15,   /* it may be a scalar, or have 2 or 4 lanes where fewer are used */
+    IS_LAYERED = 1 << 16,      /* its first lane is an integer, whatever the others are */
+    IS_LOOSE = 1 << 17,        /* ptxas lets some wrong kinds of operand pass here */
+    IS_POINTER = 1 << 13,      /* if it is generic or global, it must have as many bits as .address_size */
+    NEEDS_PREDICATE = 1 << 14, /* the p of d|p is no sink */
 };
 
 typedef struct OperandSpec {
     Text name;
     Text second; /* the name of the predicate in d|p, or empty */
-    Text values; /* of a constant: "4|8|16", "0..15" or "24..256%8"; empty for any */
-    uint16_t takes, traits;
+    Text values; /* of a constant: "4|8|16", "0..15", "%16" or "24..256%8"; empty for any */
+    uint32_t takes, traits;
     uint16_t lanes; /* 0 if it is no vector */
     uint8_t type;   /* a Type, of one lane */
     uint8_t space;  /* a Directive, of an address */

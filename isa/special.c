@@ -1,14 +1,17 @@
 #include "isa/special.h"
 
 #define OTHER .special = SPECIAL_OTHER
+#define XYZ .is_vector = true
+#define WIDE .is_wide = true
+#define NARROW .was_narrower = true
 
 // clang-format off
 static const SpecialRegister special_registers[] = {
-    {"%tid",                        .special = SPECIAL_TID},
-    {"%ntid",                       .special = SPECIAL_NTID},
-    {"%ctaid",                      OTHER},
-    {"%nctaid",                     OTHER},
-    {"%gridid",                     OTHER},
+    {"%tid",                        .special = SPECIAL_TID, XYZ, NARROW},
+    {"%ntid",                       .special = SPECIAL_NTID, XYZ, NARROW},
+    {"%ctaid",                      OTHER, XYZ, NARROW},
+    {"%nctaid",                     OTHER, XYZ, NARROW},
+    {"%gridid",                     OTHER, WIDE, NARROW},
     {"%laneid",                     {SINCE(1, 3)},         OTHER},
     {"%warpid",                     {SINCE(1, 3)},         OTHER},
     {"%nwarpid",                    {SINCE(2, 0), SM(20)}, OTHER},
@@ -19,22 +22,22 @@ static const SpecialRegister special_registers[] = {
     {"%lanemask_lt",                {SINCE(2, 0), SM(20)}, OTHER},
     {"%lanemask_ge",                {SINCE(2, 0), SM(20)}, OTHER},
     {"%lanemask_gt",                {SINCE(2, 0), SM(20)}, OTHER},
-    {"%is_explicit_cluster",        {SINCE(7, 8), SM(90)}, OTHER},
-    {"%clusterid",                  {SINCE(7, 8), SM(90)}, OTHER},
-    {"%nclusterid",                 {SINCE(7, 8), SM(90)}, OTHER},
-    {"%cluster_ctaid",              {SINCE(7, 8), SM(90)}, .special = SPECIAL_CLUSTER_CTAID},
-    {"%cluster_nctaid",             {SINCE(7, 8), SM(90)}, .special = SPECIAL_CLUSTER_NCTAID},
+    {"%is_explicit_cluster",        {SINCE(7, 8), SM(90)}, OTHER, .is_predicate = true},
+    {"%clusterid",                  {SINCE(7, 8), SM(90)}, OTHER, XYZ},
+    {"%nclusterid",                 {SINCE(7, 8), SM(90)}, OTHER, XYZ},
+    {"%cluster_ctaid",              {SINCE(7, 8), SM(90)}, .special = SPECIAL_CLUSTER_CTAID, XYZ},
+    {"%cluster_nctaid",             {SINCE(7, 8), SM(90)}, .special = SPECIAL_CLUSTER_NCTAID, XYZ},
     {"%cluster_ctarank",            {SINCE(7, 8), SM(90)}, .special = SPECIAL_CLUSTER_CTARANK},
     {"%cluster_nctarank",           {SINCE(7, 8), SM(90)}, .special = SPECIAL_CLUSTER_NCTARANK},
     {"%clock",                      OTHER},
     {"%clock_hi",                   {SINCE(5, 0), SM(20)}, OTHER},
-    {"%clock64",                    {SINCE(2, 0), SM(20)}, OTHER},
-    {"%globaltimer",                {SINCE(3, 1), SM(30)}, OTHER},
+    {"%clock64",                    {SINCE(2, 0), SM(20)}, OTHER, WIDE},
+    {"%globaltimer",                {SINCE(3, 1), SM(30)}, OTHER, WIDE},
     {"%globaltimer_lo",             {SINCE(3, 1), SM(30)}, OTHER},
     {"%globaltimer_hi",             {SINCE(3, 1), SM(30)}, OTHER},
     {"%pm#",                        {SINCE(1, 3)},         OTHER, .count = 4},
     {"%pm#",                        {SINCE(3, 0), SM(20)}, OTHER, .count = 8},
-    {"%pm#_64",                     {SINCE(4, 0), SM(50)}, OTHER, .count = 8},
+    {"%pm#_64",                     {SINCE(4, 0), SM(50)}, OTHER, .count = 8, WIDE},
     {"%envreg#",                    OTHER, .count = 32},
     {"%reserved_smem_offset_begin", {SINCE(7, 6), SM(80)}, OTHER},
     {"%reserved_smem_offset_end",   {SINCE(7, 6), SM(80)}, OTHER},
@@ -43,7 +46,7 @@ static const SpecialRegister special_registers[] = {
     {"%total_smem_size",            {SINCE(4, 1), SM(20)}, OTHER},
     {"%dynamic_smem_size",          {SINCE(4, 1), SM(20)}, OTHER},
     {"%aggr_smem_size",             {SINCE(8, 1), SM(90)}, OTHER},
-    {"%current_graph_exec",         {SINCE(8, 0), SM(50)}, OTHER},
+    {"%current_graph_exec",         {SINCE(8, 0), SM(50)}, OTHER, WIDE},
 };
 // clang-format on
 
@@ -79,4 +82,8 @@ const SpecialRegister *special_register_at(size_t index) {
 Special special_find(Text name) {
     const SpecialRegister *row = special_register(name);
     return row ? row->special : SPECIAL_NONE;
+}
+
+Type special_type(const SpecialRegister *special) {
+    return special->is_predicate ? TYPE_PRED : special->is_wide ? TYPE_U64 : TYPE_U32;
 }

@@ -3,6 +3,7 @@
 #define ISA_SPECIAL_H
 
 #include "isa/gate.h"
+#include "isa/type.h"
 
 /* The ones that passes reason about have names of their own. */
 typedef enum {
@@ -24,11 +25,15 @@ typedef struct {
     Gate gate;
     Special special;
     uint8_t count; /* if not 0, the # in the name stands for each number below this */
+    bool is_vector, is_wide, is_predicate;
+    bool was_narrower; /* so mov may still read only its low bits */
 } SpecialRegister;
 
 /* Each of them, counting from 0. NULL past the last. */
 const SpecialRegister *special_register_at(size_t index);
 /* NULL if there is none. */
 const SpecialRegister *special_register(Text name);
+/* Of one lane. */
+Type special_type(const SpecialRegister *special);
 
 #endif

@@ -10,7 +10,7 @@ static const uint16_t versions[] = {
     PTX(4, 3), PTX(5, 0), PTX(5, 1), PTX(6, 0), PTX(6, 1), PTX(6, 2), PTX(6, 3), PTX(6, 4),
     PTX(6, 5), PTX(7, 0), PTX(7, 1), PTX(7, 2), PTX(7, 3), PTX(7, 4), PTX(7, 5), PTX(7, 6),
     PTX(7, 7), PTX(7, 8), PTX(8, 0), PTX(8, 1), PTX(8, 2), PTX(8, 3), PTX(8, 4), PTX(8, 5),
-    PTX(8, 6), PTX(8, 7), PTX(8, 8), PTX(9, 0), PTX(9, 1), PTX(9, 2),
+    PTX(8, 6), PTX(8, 7), PTX(8, 8), PTX(9, 0), PTX(9, 1), PTX(9, 2), PTX(9, 3),
 };
 
 /* The manual has neither 5.1, sm_21 nor sm_82, but ptxas takes them. */

@@ -1,5 +1,5 @@
 # make bench-sass              counts SASS instructions as compiled, rewritten and recompiled; leaves the files in build/sass
-# make check-gates             holds the gate tables against each ptxas on PATH and in $PTXRW_TEST_TOOLS
+# make check-gates             holds the table of instructions and the gates against each ptxas on PATH and in $PTXRW_TEST_TOOLS
 # make check-versions PTX=DIR  gives a library's kernels versions, runs them in the evaluator and assembles them
 # make gpu-test [PTXRW=FILE]   runs original and rewritten code on a GPU, and skips without one; FILE was built elsewhere
 # make coverage                runs the tests, and reports the line coverage of the library
@@ -11,9 +11,14 @@ bench-sass: $(BUILD)/ptxrw
 	PATH="$$PATH$${PTXRW_TEST_TOOLS:+:$$PTXRW_TEST_TOOLS}" scripts/bench-sass $< --keep $(BUILD)/sass
 
 ASSEMBLERS = $(sort $(realpath $(addsuffix /ptxas,$(subst :, ,$(PATH) $(PTXRW_TEST_TOOLS)))))
-check-gates: $(BUILD)/ptxrw
+$(BUILD)/forms: $(BUILD)/scripts/gates/forms.o $(call objects_of,base isa isa/table)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ -o $@
+-include $(BUILD)/scripts/gates/forms.d
+
+check-gates: $(BUILD)/ptxrw $(BUILD)/forms
 	$(if $(ASSEMBLERS),,$(error there is no ptxas on PATH))
 	for ptxas in $(ASSEMBLERS); do scripts/gates/compare --ptxrw $< --ptxas $$ptxas || exit; done
+	scripts/gates/rows --ptxrw $< $(addprefix --ptxas ,$(ASSEMBLERS))
 
 check-versions: $(BUILD)/ptxrw
 	$(if $(PTX),,$(error name the modules, or their folders, with PTX=))

@@ -1,5 +1,7 @@
 #include "check/abi/trace.h"
 
+#include "tree/access.h"
+
 /* A function's address; or whatever a register always holds; or, if it is neither, anything. */
 typedef struct {
     const Symbol *function;
@@ -56,24 +58,27 @@ static void write_pointer(Tracer *tracer, const Operand *identifier, Pointer val
 }
 
 static bool is_copy(const Module *module, const Statement *statement) {
-    Text mnemonic = name_text(module, name_facts(module, statement->name)->base);
+    Text mnemonic = statement_instruction(module, statement)->mnemonic;
     return text_is(mnemonic, "mov") || text_is(mnemonic, "cvta");
 }
 
-/* Any first operand but an address or a callee is taken for a destination, which errs toward no trace. */
-static void follow(Tracer *tracer, const Statement *statement) {
-    const Operand *first = statement_operand(statement, 0);
-    if (!first || first->kind == OPERAND_ADDRESS ||
-        (statement_role(tracer->module, statement) == ROLE_CALL && first->kind != OPERAND_PARENTHESES))
-        return;
+static void follow_write(Tracer *tracer, const Statement *statement, const Operand *written) {
     Pointer value = {0};
-    bool is_whole = first->kind == OPERAND_REGISTER ||
-                    (first->kind == OPERAND_NAME && !name_suffix(tracer->module, first->value).length);
+    bool is_whole = written->kind == OPERAND_REGISTER ||
+                    (written->kind == OPERAND_NAME && !name_suffix(tracer->module, written->value).length);
     if (is_whole && is_copy(tracer->module, statement))
         value = read_pointer(tracer, statement_operand(statement, 1));
-    for (const Operand *node = first; node < operand_next(first); node++)
+    for (const Operand *node = written; node < operand_next(written); node++)
         if (operand_is_identifier(node))
             write_pointer(tracer, node, value, statement->guarded);
+}
+
+static void follow(Tracer *tracer, const Statement *statement) {
+    uint32_t index = 0;
+    for (const Operand *operand = statement_operand(statement, 0);
+         operand && operand < statement->operands + statement->node_count; operand = operand_next(operand))
+        if (statement_access(tracer->module, statement, index++) & ACCESS_WRITE)
+            follow_write(tracer, statement, operand);
 }
 
 static void add_use(Tracer *tracer, const Operand *operand, bool is_argument) {

@@ -13,7 +13,7 @@ typedef struct {
     const Symbols *symbols;
     FeatureChoice choice;
     Features found;
-    bool *is_opaque; /* by NameId: a texture, sampler or surface of the module */
+    const Statement **variables; /* by NameId: the declaration in the module, or NULL */
 } FeatureScan;
 
 bool scan_wants(const FeatureScan *scan, Gate gate);

@@ -76,7 +76,7 @@ static void put_in_order(Features *features) {
 
 Features features_collect(Arena *arena, Module *module, const Symbols *symbols, FeatureChoice choice) {
     FeatureScan scan = {.arena = arena, .module = module, .symbols = symbols, .choice = choice};
-    scan.is_opaque = ARENA_ARRAY(arena, bool, names_count(&module->names) + 1);
+    scan.variables = ARENA_ARRAY(arena, const Statement *, names_count(&module->names) + 1);
     scan_module(&scan);
     put_in_order(&scan.found);
     return scan.found;

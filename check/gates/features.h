@@ -13,8 +13,6 @@ typedef struct {
 
 typedef struct {
     VECTOR(Feature) used; /* in order of first use */
-    /* Reads of a %reserved_smem_offset_ that does not exist, once for each spelling. */
-    VECTOR(Span) misspelt;
     /* The first thing that the tables lack, or NULL. Only FEATURES_ALL looks for it. */
     const char *unknown;
     Span unknown_span;

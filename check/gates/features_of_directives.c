@@ -138,10 +138,11 @@ static bool is_opaque_type(NameId type) {
 static void scan_module_variables(FeatureScan *scan, const Statement *statement) {
     if (statement->name == DIRECTIVE_REG || statement->name == DIRECTIVE_LOCAL)
         use_construct(scan, CONSTRUCT_MODULE_LOCAL, statement->span);
-    if (is_opaque_type(declaration_read(statement).type))
-        for_each_operand (operand, statement)
-            if (operand->kind == OPERAND_NAME)
-                scan->is_opaque[operand->value] = true;
+    for_each_declarator(declarator, statement) {
+        const Operand *name = declarator_name(declarator);
+        if (name->kind == OPERAND_NAME)
+            scan->variables[name->value] = statement;
+    }
 }
 
 static void scan_declaration(FeatureScan *scan, const Statement *statement) {

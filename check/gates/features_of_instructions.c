@@ -1,24 +1,21 @@
-/* The features of instructions and of the special registers that they read. The table is consulted once
- * for each distinct opcode, and only its rules that are wanted and whose mnemonics the module has. */
-#include "check/gates/operand_forms.h"
-#include "isa/modifiers.h"
+/* The features of instructions and of the special registers that they read. The gates of an opcode are
+ * found once, and only those that are wanted. */
+#include "check/gates/place.h"
+#include "check/instruction/match.h"
+#include "tree/access.h"
 
+/* A gate that an opcode must pass: its form's, or a rule's. */
 typedef struct Link {
-    const InstructionRule *rule;
-    size_t feature; /* once it has matched an opcode */
+    const NamedRow *named;
+    const char *operands; /* NULL, or the names of those that bring the gate about */
+    size_t feature;
     struct Link *next;
 } Link;
 
-typedef struct {
-    Link *of_mnemonic; /* the rules to try on opcodes that start with this name */
-    Link *of_opcode;   /* those that this name matched, as an opcode */
-} NameRules;
-
 enum {
-    NAME_KNOWN_MNEMONIC = 1,
-    NAME_LOOKED_UP = 2,
-    NAME_PLAIN_OPCODE = 4, /* looked up, and it matched nothing */
-    NAME_SUSPECT = 8,      /* a % name that needs a look wherever it is read */
+    NAME_LOOKED_UP = 1,
+    NAME_PLAIN_OPCODE = 2, /* looked up, and it has no gate that is wanted */
+    NAME_SUSPECT = 4,      /* a % name that needs a look wherever it is read */
 };
 
 struct InstructionScan {
@@ -26,98 +23,116 @@ struct InstructionScan {
     BodyPlace place;
     /* Both by NameId. Names that scopes intern later are never opcodes or OPERAND_NAMEs. */
     uint8_t *flags;
-    NameRules *rules;
+    Link **links;
     bool has_suspects;
 };
 
-static void push_link(Arena *arena, Link **list, const InstructionRule *rule, size_t feature) {
-    Link link = {rule, feature, *list};
+static void push_link(Arena *arena, Link **list, Link link) {
+    link.next = *list;
     *list = arena_copy(arena, &link, sizeof link);
 }
 
-static void index_rule(InstructionScan *self, const InstructionRule *rule) {
-    bool wanted = scan_wants(self->scan, rule->gate);
-    if (!wanted && self->scan->choice != FEATURES_ALL)
-        return;
-    for (const char *next = rule->mnemonics; *next; next += *next == ' ') {
-        Text word = {next, strcspn(next, " ")};
-        next += word.length;
-        NameId mnemonic = names_find(&self->scan->module->names, word);
-        self->flags[mnemonic] |= NAME_KNOWN_MNEMONIC;
-        if (mnemonic && wanted)
-            push_link(self->scan->arena, &self->rules[mnemonic].of_mnemonic, rule, 0);
-    }
+/* The first form of a name goes by that name alone, and so do the others with its gate. */
+static WordSet words_of_form(const Instruction *instruction) {
+    const NamedRow *form = instruction->form, *first = instruction->rows;
+    while (first->row->kind != ROW_FORM || !text_equals(first->name, form->name))
+        first = first->next;
+    if (gate_covers(first->row->gate, form->row->gate) && gate_covers(form->row->gate, first->row->gate))
+        return 0;
+    const Opcode *opcode = &instruction->opcode;
+    return opcode_fit_slots(opcode, form->name.length, form->row->modifiers).required |
+           opcode_type_words(opcode);
 }
 
-static const char *feature_name(Arena *arena, Text mnemonic, const Modifiers *modifiers,
-                                const InstructionRule *rule) {
+static const char *feature_name(Arena *arena, const Instruction *instruction, const NamedRow *named) {
+    const Opcode *opcode = &instruction->opcode;
+    const Row *row = named->row;
+    WordSet words = row->kind == ROW_FORM ? words_of_form(instruction)
+                                          : opcode_words_meeting(opcode, text_of(row->modifiers));
     Buffer name = {0};
-    buffer_append(arena, &name, mnemonic);
-    modifiers_append_matched(arena, &name, modifiers, rule->modifiers);
-    if (rule->phrase)
-        buffer_format(arena, &name, " %s", rule->phrase);
+    buffer_append(arena, &name, named->name);
+    opcode_append_words(arena, &name, opcode, words & opcode_words_after(opcode, named->name.length), "");
+    if (row->kind == ROW_GATE && row->phrase)
+        buffer_format(arena, &name, " %s", row->phrase);
     return buffer_text(arena, &name).data;
 }
 
-/* Of "cp.async" and "cp.async.bulk", only the second is worth a message. Of equals, the first is. */
+/* Of two gates, only the stronger is worth a message. Of equals, the first is. */
 static bool is_covered(const Link *link, const Link *matches) {
-    for (const Link *other = matches; other; other = other->next)
-        if (other != link && !other->rule->form.kind && gate_covers(other->rule->gate, link->rule->gate) &&
-            (link->rule->form.kind || other->rule < link->rule ||
-             !gate_covers(link->rule->gate, other->rule->gate)))
+    const Row *row = link->named->row;
+    bool is_earlier = false;
+    for (const Link *other = matches; other; other = other->next) {
+        Gate gate = other->named->row->gate;
+        if (other != link && !other->operands && gate_covers(gate, row->gate) &&
+            (link->operands || is_earlier || !gate_covers(row->gate, gate)))
             return true;
+        is_earlier |= other == link;
+    }
     return false;
 }
 
-/* False if the tables lack the opcode. It then gets no rule, since a new word may lift an old gate. */
-static bool look_up_opcode(InstructionScan *self, NameId opcode) {
-    FeatureScan *scan = self->scan;
-    NameId mnemonic = name_facts(scan->module, opcode)->base;
-    Modifiers modifiers;
-    if (!(self->flags[mnemonic] & NAME_KNOWN_MNEMONIC) ||
-        !modifiers_read(name_suffix(scan->module, opcode), &modifiers))
-        return false;
+/* Last first. */
+static Link *wanted_gates(const FeatureScan *scan, const Instruction *instruction) {
     Link *matches = NULL;
-    for (const Link *link = self->rules[mnemonic].of_mnemonic; link; link = link->next)
-        if (modifiers_match(&modifiers, link->rule->modifiers))
-            push_link(scan->arena, &matches, link->rule, 0);
-    if ((matches || scan->choice == FEATURES_ALL) && !modifiers_are_known(&modifiers))
-        return false;
-    for (const Link *link = matches; link; link = link->next) {
+    if (scan_wants(scan, instruction->form->row->gate))
+        push_link(scan->arena, &matches, (Link){.named = instruction->form});
+    for (const NamedRow *named = instruction->rows; named; named = named->next)
+        if (named->row->kind == ROW_GATE && scan_wants(scan, named->row->gate) &&
+            instruction_is_named(instruction, named) && instruction_has(instruction, named->row->modifiers))
+            push_link(scan->arena, &matches, (Link){.named = named, .operands = named->row->operands});
+    return matches;
+}
+
+/* An opcode that the tables lack gets no gate, since a new word may lift an old one. */
+static void look_up_opcode(InstructionScan *self, const Statement *statement) {
+    FeatureScan *scan = self->scan;
+    const Instruction *instruction = statement_instruction(scan->module, statement);
+    Link **links = &self->links[statement->name],
+         *matches = instruction->form ? wanted_gates(scan, instruction) : NULL;
+    if (!instruction->form)
+        scan_unknown(scan, "the opcode", instruction->opcode.text,
+                     statement_name_span(scan->module, statement));
+    for (Link *link = matches; link; link = link->next) {
         if (is_covered(link, matches))
             continue;
-        const char *name =
-            feature_name(scan->arena, name_text(scan->module, mnemonic), &modifiers, link->rule);
-        push_link(scan->arena, &self->rules[opcode].of_opcode, link->rule,
-                  scan_feature(scan, name, link->rule->gate));
+        link->feature =
+            scan_feature(scan, feature_name(scan->arena, instruction, link->named), link->named->row->gate);
+        push_link(scan->arena, links, *link);
     }
-    return true;
+    self->flags[statement->name] |= NAME_LOOKED_UP | (*links ? 0 : NAME_PLAIN_OPCODE);
+}
+
+static Match match_here(InstructionScan *self) {
+    const Statement *statement = self->place.statement;
+    const Instruction *instruction = statement_instruction(self->scan->module, statement);
+    /* Only a name can bring about a gate of mov, which is the commonest instruction by far. */
+    if (statement->only_registers && text_equals(instruction->mnemonic, TEXT("mov")))
+        return (Match){0};
+    Resolved resolved = place_resolve(&self->place);
+    return operands_match(&(Fitter){.subject = {self->scan->module, &resolved}, .instruction = instruction});
 }
 
 static void scan_opcode(InstructionScan *self, const Statement *statement) {
     FeatureScan *scan = self->scan;
-    NameId opcode = statement->name;
-    if (!(self->flags[opcode] & NAME_LOOKED_UP)) {
-        if (!look_up_opcode(self, opcode) && scan->choice == FEATURES_ALL)
-            scan_unknown(scan, "the opcode", name_text(scan->module, opcode),
-                         statement_name_span(scan->module, statement));
-        self->flags[opcode] |= NAME_LOOKED_UP | (self->rules[opcode].of_opcode ? 0 : NAME_PLAIN_OPCODE);
-    }
-    for (const Link *link = self->rules[opcode].of_opcode; link; link = link->next)
-        if (place_has_form(&self->place, link->rule->form))
+    if (!(self->flags[statement->name] & NAME_LOOKED_UP))
+        look_up_opcode(self, statement);
+    Match match;
+    bool is_matched = false;
+    for (const Link *link = self->links[statement->name]; link; link = link->next) {
+        if (link->operands && !is_matched) {
+            match = match_here(self);
+            is_matched = true;
+        }
+        if (!link->operands || match_has(&match, link->operands))
             scan_count(scan, link->feature, statement_name_span(scan->module, statement));
-}
-
-static bool is_reserved_offset(Text name) {
-    return text_starts_with(name, TEXT("%reserved_smem_offset_"));
+    }
 }
 
 static bool is_suspect(const FeatureScan *scan, NameId name) {
     const NameFacts *facts = name_facts(scan->module, name);
     if (facts->special)
         return scan_wants(scan, special_register(name_text(scan->module, facts->base))->gate);
-    Text text = name_text(scan->module, name);
-    return scan->choice == FEATURES_ALL ? text_starts_with(text, TEXT("%")) : is_reserved_offset(text);
+    return scan->choice == FEATURES_ALL && text_starts_with(name_text(scan->module, name), TEXT("%"));
 }
 
 /* What the module itself declares is no special register. */
@@ -145,8 +160,6 @@ static void scan_suspect(InstructionScan *self, const Operand *operand, NameId b
         return;
     }
     scan_unknown(scan, "the register", name, operand->span);
-    if (is_reserved_offset(name))
-        VECTOR_PUSH(scan->arena, &scan->found.misspelt, operand->span);
     self->flags[base] &= (uint8_t)~NAME_SUSPECT;
 }
 
@@ -165,9 +178,7 @@ InstructionScan *instruction_scan_new(FeatureScan *scan) {
     InstructionScan *self = ARENA_NEW(scan->arena, InstructionScan);
     self->scan = self->place.scan = scan;
     self->flags = ARENA_ARRAY(scan->arena, uint8_t, count + 1);
-    self->rules = ARENA_ARRAY(scan->arena, NameRules, count + 1);
-    for (size_t i = 0; instruction_rule(i); i++)
-        index_rule(self, instruction_rule(i));
+    self->links = ARENA_ARRAY(scan->arena, Link *, count + 1);
     for (NameId name = DIRECTIVE_COUNT; name <= count; name++) {
         if (is_suspect(scan, name)) {
             self->flags[name] |= NAME_SUSPECT;

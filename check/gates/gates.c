@@ -58,12 +58,17 @@ static void report_feature(Rewrite *rewrite, const Feature *feature, unsigned fa
         describe_withdrawal(arena, &text, gate);
     else
         describe_needs(arena, &text, gate, failures);
-    if (gate.disputed)
+    const Module *module = rewrite->module;
+    bool unsure =
+        gate_may_have_widened(gate, module->version, module_stretch_at(module, feature->span.start)->target);
+    if (unsure)
+        buffer_format(arena, &text, " as of PTX %u.%u", VERSION_ARG(newest_version()));
+    else if (gate.disputed)
         buffer_format(arena, &text, " in some releases of ptxas");
     if (feature->uses > 1)
         buffer_format(arena, &text, " (first of %zu uses)", feature->uses);
     Diagnostic *diagnostic = diagnose_as(rewrite->diagnostics, DIAGNOSTIC_TARGET_GATE,
-                                         gate.disputed ? SEVERITY_WARNING : SEVERITY_ERROR,
+                                         gate.disputed || unsure ? SEVERITY_WARNING : SEVERITY_ERROR,
                                          source_locate(rewrite->module->source, feature->span), "%s%s",
                                          feature->name, buffer_text(arena, &text).data);
     if (failures & (GATE_NEEDS_VERSION | GATE_WITHDRAWN))
@@ -84,13 +89,6 @@ static void check_header_exists(Rewrite *rewrite) {
                known_targets_text(rewrite->scratch));
 }
 
-static void report_misspelt(Rewrite *rewrite, Span span) {
-    report(rewrite, DIAGNOSTIC_TARGET_GATE, span,
-           "there is no %.*s; the real ones are %%reserved_smem_offset_begin, %%reserved_smem_offset_end, "
-           "%%reserved_smem_offset_cap, %%reserved_smem_offset_0 and %%reserved_smem_offset_1",
-           TEXT_ARG(source_text(rewrite->module->source, span)));
-}
-
 void check_gates(Rewrite *rewrite) {
     if (!diagnostics_want(rewrite->diagnostics, DIAGNOSTIC_TARGET_GATE))
         return;
@@ -100,8 +98,4 @@ void check_gates(Rewrite *rewrite) {
         features_collect(rewrite->scratch, module, rewrite_symbols(rewrite), FEATURES_REFUSED);
     for_each_item (feature, &features.used)
         report_feature(rewrite, feature, failures_at(module, feature->gate, feature->span));
-    /* A later version may add one. */
-    if (module->version <= newest_version())
-        for_each_item (span, &features.misspelt)
-            report_misspelt(rewrite, *span);
 }

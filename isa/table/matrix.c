@@ -14,15 +14,17 @@
 #define SPARSE MMA ".sp|.sp::ordered_metadata "
 #define ORDERED MMA ".sp::ordered_metadata "
 #define ABC "=d*C, a:t2*A, b:t3*B, c:t4*C"
-#define METADATA ", metadata:b32, #selector:u32:0..3"
-#define SCALES ", scale_a:b32, select_a:u16*2, scale_b:b32, select_b:u16*2"
+#define METADATA(selectors) ", metadata:b32:register:loose, #selector:u32:" selectors
+#define SCALES ", scale_a:b32:loose, select_a:u16*2, scale_b:b32:loose, select_b:u16*2"
 #define MXF8 " .kind::mxf8f6f4 .block_scale {.scale_vec::1X}"
 #define MXF4 " .kind::mxf4 .block_scale {.scale_vec::2X}"
 #define NVF4 " .kind::mxf4nvf4 .block_scale .scale_vec::2X|.scale_vec::4X"
 #define MOVED ".sync .aligned {" SHARED_CTA "} .x1|.x2|.x4 "
-#define WGMMA ".sync .aligned "
+#define WGMMA ".sync {.aligned} "
 #define SCALE_AB ", #scale_a:s32:-1|1, #scale_b:s32:-1|1"
-#define GROUP(a, rest) "+d*C, " a ", b:u64, metadata:b32?.sp, #selector:u32:0..3?.sp, scale_d:pred:0..1" rest
+#define WIDE_AB ".f16$|.bf16|.tf32"
+#define SELECTOR "#selector:u32:0..3?.sp " WIDE_AB ", #selector:u32:0?.sp !" WIDE_AB
+#define GROUP(a, rest) "+d*C, " a ", b:u64, metadata:b32:loose?.sp, " SELECTOR ", scale_d:pred:0..1" rest
 #define GROUP_OF(rest) GROUP("a:u64/a:t2*A", rest)
 #define GROUP_HALF                                                                                           \
     GROUP("a:u64", SCALE_AB ", #trans_a:u32:0..1, #trans_b:u32:0..1")                                        \
@@ -122,21 +124,30 @@ static const Row rows[] = {
             WARP, {SINCE(8, 7), ONLY(SM_120F)}},
 
     /* Sparse mma */
-    {"mma", SPARSE ".m16n8k16|.m16n8k32", ".f32|.f16 .f16 .f16 =", ABC METADATA, WARP, {SINCE(7, 1), SM(80)}},
-    {"mma", SPARSE ".m16n8k16|.m16n8k32", ".f32 .bf16 .bf16 .f32", ABC METADATA, WARP, {SINCE(7, 1), SM(80)}},
-    {"mma", SPARSE ".m16n8k8|.m16n8k16", ".f32 .tf32 .tf32 .f32", ABC METADATA, WARP, {SINCE(7, 1), SM(80)}},
-    {"mma", SPARSE ".m16n8k32|.m16n8k64 {.satfinite}", ".s32 " INT8 " " INT8 " .s32", ABC METADATA,
+    {"mma", SPARSE ".m16n8k16|.m16n8k32", ".f32|.f16 .f16 .f16 =", ABC METADATA("0..3"),
             WARP, {SINCE(7, 1), SM(80)}},
-    {"mma", SPARSE ".m16n8k64|.m16n8k128 {.satfinite}", ".s32 " INT4 " " INT4 " .s32", ABC METADATA,
+    {"mma", SPARSE ".m16n8k16|.m16n8k32", ".f32 .bf16 .bf16 .f32", ABC METADATA("0..3"),
             WARP, {SINCE(7, 1), SM(80)}},
-    {"mma", SPARSE ".m16n8k64", ".f32|.f16 " FP8 " " FP8 " =", ABC METADATA, WARP, {SINCE(8, 4), SM(89)}},
-    {"mma", ORDERED ".m16n8k64 .kind::f8f6f4", ".f32|.f16 " F8F6F4 " " F8F6F4 " =", ABC METADATA,
-            WARP, {SINCE(8, 6), ONLY(BLACKWELL)}},
-    {"mma", ORDERED ".m16n8k64" MXF8, ".f32 " F8F6F4 " " F8F6F4 " .f32 .ue8m0", ABC METADATA SCALES,
+    {"mma", SPARSE ".m16n8k8", ".f32 .tf32 .tf32 .f32", ABC METADATA("0..3"), WARP, {SINCE(7, 1), SM(80)}},
+    {"mma", SPARSE ".m16n8k16", ".f32 .tf32 .tf32 .f32", ABC METADATA("0..1"), WARP, {SINCE(7, 1), SM(80)}},
+    {"mma", SPARSE ".m16n8k32 {.satfinite}", ".s32 " INT8 " " INT8 " .s32", ABC METADATA("0..1"),
+            WARP, {SINCE(7, 1), SM(80)}},
+    {"mma", SPARSE ".m16n8k64 {.satfinite}", ".s32 " INT8 " " INT8 " .s32", ABC METADATA("0"),
+            WARP, {SINCE(7, 1), SM(80)}},
+    {"mma", SPARSE ".m16n8k64 {.satfinite}", ".s32 " INT4 " " INT4 " .s32", ABC METADATA("0..1"),
+            WARP, {SINCE(7, 1), SM(80)}},
+    {"mma", SPARSE ".m16n8k128 {.satfinite}", ".s32 " INT4 " " INT4 " .s32", ABC METADATA("0"),
+            WARP, {SINCE(7, 1), SM(80)}},
+    {"mma", SPARSE ".m16n8k64", ".f32 " FP8 " " FP8 " .f32", ABC METADATA("0"), WARP, {SINCE(8, 4), SM(89)}},
+    {"mma", ORDERED ".m16n8k64", ".f16 " FP8 " " FP8 " .f16", ABC METADATA("0"),
             WARP, {SINCE(8, 7), ONLY(SM_120F)}},
-    {"mma", ORDERED ".m16n8k128" MXF4, ".f32 .e2m1 .e2m1 .f32 .ue8m0", ABC METADATA SCALES,
+    {"mma", ORDERED ".m16n8k64 .kind::f8f6f4", ".f32|.f16 " F8F6F4 " " F8F6F4 " =", ABC METADATA("0"),
+            WARP, {SINCE(8, 6), ONLY(BLACKWELL)}},
+    {"mma", ORDERED ".m16n8k64" MXF8, ".f32 " F8F6F4 " " F8F6F4 " .f32 .ue8m0", ABC METADATA("0") SCALES,
+            WARP, {SINCE(8, 7), ONLY(SM_120F)}},
+    {"mma", ORDERED ".m16n8k128" MXF4, ".f32 .e2m1 .e2m1 .f32 .ue8m0", ABC METADATA("0") SCALES,
             WARP, {SINCE(8, 7), ONLY(SM_120A | SM_121A)}},
-    {"mma", ORDERED ".m16n8k128" NVF4, ".f32 .e2m1 .e2m1 .f32 .ue8m0|.ue4m3", ABC METADATA SCALES,
+    {"mma", ORDERED ".m16n8k128" NVF4, ".f32 .e2m1 .e2m1 .f32 .ue8m0|.ue4m3", ABC METADATA("0") SCALES,
             WARP, {SINCE(8, 7), ONLY(SM_120A | SM_121A)}},
     NEVER("mma", ".scale_vec::2X .ue4m3"),
     GATE("mma",  ".sp::ordered_metadata", SINCE(8, 5), SM(80)),
@@ -153,7 +164,8 @@ static const Row rows[] = {
     {"stmatrix",  MOVED ".m8n8 {.trans}", ".b16", "[a], b:b32*num", WRITES | WARP, {SINCE(7, 8), SM(90)}},
     {"stmatrix",  MOVED ".m16n8 .trans", ".b8", "[a], b:b32*num",
                   WRITES | WARP, {SINCE(8, 6), ONLY(BLACKWELL)}},
-    {"movmatrix", ".sync .aligned .m8n8 .trans", ".b16", "=d:b32, a:b32",   WARP, {SINCE(7, 8), SM(75)}},
+    {"movmatrix", ".sync .aligned .m8n8 .trans", ".b16", "=d:b32, a:b32:register:loose",
+                  WARP, {SINCE(7, 8), SM(75)}},
     NEVER("ldmatrix", ".m16n16 .x4"),
 
     /* Warpgroups */
@@ -172,8 +184,8 @@ static const Row rows[] = {
                         GROUP_MMA, {HOPPER_SPARSE}},
     {"wgmma.mma_async",  WGMMA ".sp .m64n#k64 {.satfinite}", ".s32 " INT8 " " INT8, GROUP_OF(""),
                         GROUP_MMA, {HOPPER_SPARSE}},
-    {"wgmma.fence wgmma.commit_group", ".sync .aligned", "",                    "", ORDERS | WARP, {HOPPER}},
-    {"wgmma.wait_group", ".sync .aligned",               "", "#groups:u32", ORDERS | WARP, {HOPPER}},
+    {"wgmma.fence wgmma.commit_group", WGMMA,            "",                    "", ORDERS | WARP, {HOPPER}},
+    {"wgmma.wait_group", WGMMA, "", "#groups:u32:0..4294967295", ORDERS | WARP, {HOPPER}},
     NEVER("wgmma", ".s32 .m64n40k*|.m64n56k*|.m64n72k*|.m64n88k*|.m64n104k*|.m64n120k*|.m64n136k*"),
     NEVER("wgmma", ".s32 .m64n152k*|.m64n168k*|.m64n184k*|.m64n200k*|.m64n216k*|.m64n232k*|.m64n248k*"),
     GATE("wgmma",  ".s8.u8|.u8.s8", SINCE(8, 4), ONLY(SM_90A)),

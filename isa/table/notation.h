@@ -51,6 +51,6 @@ enum {
 #define SHARED SHARED_CTA "|.shared::cluster"
 #define COMPLETE_TX ".mbarrier::complete_tx::bytes"
 #define HINT "{.L2::cache_hint}"
-#define POLICY ", policy:b64?.L2::cache_hint"
+#define POLICY ", policy:u64?.L2::cache_hint"
 
 #endif

@@ -17,14 +17,14 @@
 #define B_COLLECTOR "{" COLLECTOR("b0") "|" COLLECTOR("b1") "|" COLLECTOR("b2") "|" COLLECTOR("b3") "}"
 #define MULTIPLY(a) "[d:tensor], " a ", b:u64, [metadata:tensor]?.sp, descriptor:u32, "
 #define EITHER "a:u64/[a:tensor]"
-#define MASKED "disabled:b32*ctas?, use_d:pred"
+#define MASKED "disabled:b32*ctas/unused:pred?, use_d:pred"
 #define BLOCK_SCALED MULTIPLY(EITHER) "[scale_a:tensor], [scale_b:tensor], use_d:pred"
 
 // clang-format off
 static const Row rows[] = {
     {"tcgen05.alloc",   CTA_GROUP TOGETHER "{.shared::cta}", ".b32", "[to], columns:u32:32|64|128|256|512",
                         WRITES | OTHER | WARP, {TCGEN05}},
-    {"tcgen05.dealloc", CTA_GROUP TOGETHER, ".b32", "address, columns:u32:32|64|128|256|512",
+    {"tcgen05.dealloc", CTA_GROUP TOGETHER, ".b32", "address:u32, columns:u32:32|64|128|256|512",
                         OTHER | WARP, {TCGEN05}},
     {"tcgen05.relinquish_alloc_permit", CTA_GROUP TOGETHER, "", "", OTHER | WARP, {TCGEN05}},
 

@@ -4,10 +4,10 @@
 #define THREE INT32 " " INT32 " " INT32
 #define ORDER ".eq|.ne|.lt|.le|.gt|.ge"
 #define SOURCES "a:part, b:part"
-#define PLAIN "=d, " SOURCES "; =d:merged, " SOURCES ", c"
+#define PLAIN "=d, " SOURCES "; =d:part, " SOURCES ", c"
 #define THEN_C "=d, " SOURCES ", c"
-#define BY_HALVES "=d:halves, a:halves, b:halves, c"
-#define BY_BYTES "=d:bytes, a:bytes, b:bytes, c"
+#define BY_HALVES "=d:halves, a:register:halves, b:register:halves, c:register"
+#define BY_BYTES "=d:bytes, a:register:bytes, b:register:bytes, c:register"
 #define SCALAR SINCE(2, 0), SM(20)
 #define SIMD SINCE(3, 0), SM(30)
 

@@ -1,6 +1,7 @@
 """Asking ptxas, and asking ptxrw, what a header allows."""
 
 import bisect
+import functools
 import json
 import re
 import subprocess
@@ -27,11 +28,18 @@ class Ptxas:
         usage = subprocess.run([path, "--help"], capture_output=True, text=True, check=True).stdout
         self.architectures = set(re.findall(r"'compute_(\d+[af]?)'", usage))
         self.newest: str = max((name for name in self.architectures if name.isdigit()), key=int)
+        self.old_targets = old_targets
+
+    @functools.cached_property
+    def versions(self) -> list[str]:
         candidates = (f"{major}.{minor}" for major in range(1, LAST_MAJOR + 1) for minor in range(10))
-        self.versions = [version for version in candidates if self.takes(Header(version, "sm_10"))]
-        targets = sorted({*old_targets, *(f"sm_{name}" for name in self.architectures)}, key=rank_of)
-        # The index of the first version of each target that it takes.
-        self.since = {
+        return [version for version in candidates if self.takes(Header(version, "sm_10"))]
+
+    @functools.cached_property
+    def since(self) -> dict[str, int]:
+        """The index of the first version of each target that it takes."""
+        targets = sorted({*self.old_targets, *(f"sm_{name}" for name in self.architectures)}, key=rank_of)
+        return {
             target: bisect.bisect_left(self.versions, True, key=lambda version: self.takes(Header(version, target)))
             for target in targets
             if self.takes(Header(self.versions[-1], target))

@@ -11,11 +11,12 @@ FOLDER = Path(__file__).parent
 
 PRELUDE = (
     '.file 1 "probe"\n'
-    ".global .b32 array[4];\n"
+    ".global .b32 array[4]; .shared .b32 staged[4]; .const .b32 constant[4];\n"
     ".func function { ret; }\n"
     ".entry kernel { ret; }\n"
     ".entry probes {\n"
-    ".reg .pred p, p2; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .f32 f; .reg .b64 d;"
+    ".reg .pred p, p2; .reg .b8 c; .reg .b16 h; .reg .b32 r; .reg .f32 f; .reg .b64 d;\n"
+    ".reg .u32 u32; .reg .u64 u64; .reg .f16 f16; .reg .f64 f64; label:"
 ).splitlines()
 
 # These are gated themselves, so each is left out below the version that it needs.
@@ -23,6 +24,13 @@ LATER_PRELUDE = {
     "texture": (".global .texref texture;", 1.5),
     "surface": (".global .surfref surface;", 1.5),
     ".debug_str": (".section .debug_str { .b8 0 }", 2.0),
+}
+
+# To declare these is itself gated, so only the probes that use them do so.
+GATED_NAMES = {
+    re.compile(r"\bq\b"): ".reg .b128 q;",
+    re.compile(r"(?<![.\w])f16x2\b"): ".reg .f16x2 f16x2;",
+    re.compile(r"\blabels\b"): "labels: .branchtargets label;",
 }
 
 
@@ -54,12 +62,15 @@ def expand(template: str) -> list[str]:
     return [re.sub(r"\b(\w)\*(\d+)", as_vector, "".join(mixture)) for mixture in itertools.product(*choices)]
 
 
+def probe_of(text: str, in_body: bool = True) -> Probe:
+    declarations = [declaration for name, declaration in GATED_NAMES.items() if name.search(text)]
+    return Probe(f"{{ {' '.join(declarations)} {text} }}" if declarations else text, in_body)
+
+
 def read_probes(path: Path, in_body: bool) -> list[Probe]:
     templates = [line for line in path.read_text().splitlines() if line and not line.startswith("#")]
     texts = list(dict.fromkeys(text for template in templates for text in expand(template)))
-    # Declaring q is itself gated, so only the probes that use it do so.
-    texts = [f"{{ .reg .b128 q; {text} }}" if re.search(r"\bq\b", text) else text for text in texts]
-    return [Probe(text.replace("$", f"probe{number}"), in_body) for number, text in enumerate(texts)]
+    return [probe_of(text.replace("$", f"probe{number}"), in_body) for number, text in enumerate(texts)]
 
 
 def all_probes() -> list[Probe]:

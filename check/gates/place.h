@@ -1,12 +1,11 @@
-/* Tests on an instruction's operands, for the rules of isa/instruction.h that have one. */
-#ifndef CHECK_GATES_OPERAND_FORMS_H
-#define CHECK_GATES_OPERAND_FORMS_H
+/* A place in a body. Few gates depend on what a name is, so the scopes catch up only when they are asked. */
+#ifndef CHECK_GATES_PLACE_H
+#define CHECK_GATES_PLACE_H
 
+#include "check/declared.h"
 #include "check/gates/feature_scan.h"
-#include "isa/instruction.h"
 #include "tree/scope.h"
 
-/* A place in a body. Few instructions need scopes, so the walker catches up only when it is asked. */
 typedef struct {
     FeatureScan *scan;
     Function *function;
@@ -14,10 +13,14 @@ typedef struct {
     ScopeWalker *walker;
     Function *entered;
     Statement *unwalked;
+    VECTOR(Declared) names;
+    VECTOR(const Declared *) by_node;
 } BodyPlace;
 
 /* The declaration that the function has for a name at this place, or NULL. */
 Statement *place_declaration(BodyPlace *place, const Operand *identifier);
-bool place_has_form(BodyPlace *place, OperandForm form);
+/* The instruction there, with as much of its names as tells one signature from another. It holds until
+ * the next call. */
+Resolved place_resolve(BodyPlace *place);
 
 #endif
