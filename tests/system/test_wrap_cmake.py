@@ -1,13 +1,12 @@
 """The CMake package, around the program under test. test_install.py has it as it is installed."""
 
-import json
 import os
 import shutil
 
 import support
 from compiled import Inspected
 
-KERNEL = 'extern "C" __global__ void render(unsigned *p) { p[threadIdx.x] /= blockDim.x; }\n'
+KERNEL = 'extern "C" __global__ void render(unsigned *p, unsigned n) { p[threadIdx.x] /= n; }\n'
 START = "cmake_minimum_required(VERSION 3.18)\nproject(demo CUDA)\n"
 
 
@@ -23,7 +22,7 @@ class CMake(Inspected):
         self.env = {"MAKEFLAGS": None, "CCACHE_DIR": self.folder / "cache", "CCACHE_DISABLE": None}
 
     def configure(self, *arguments, **options):
-        cuda = (f"-DCMAKE_CUDA_COMPILER={support.tool('nvcc')}", "-DCMAKE_CUDA_ARCHITECTURES=90-real")
+        cuda = (f"-DCMAKE_CUDA_COMPILER={support.tool('nvcc')}", "-DCMAKE_CUDA_ARCHITECTURES=90")
         cuda += ("-DCMAKE_CUDA_COMPILER_FORCED=ON",)
         return self.command(support.tool("cmake"), "-S", "project", "-B", "out", *cuda, *arguments, env=self.env, **options)
 
@@ -39,20 +38,26 @@ class CMake(Inspected):
             f'set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE "{ccache}")\nadd_library(k k.cu)\n',
         )
         os.utime(self.write("project/kernels/k.cu", KERNEL), (1, 1))
-        self.write("first", ".entry render .reqntid 96\n")
-        self.write("second", ".entry render .reqntid 160\n")
         self.configure("-G", "Unix Makefiles")
         self.build()
 
-        def threads(*settings):
+        def rebuilt(*settings):
             self.configure(*settings)
             self.assertIn("Building", self.build())
-            return self.dump("out/kernels/libk.a", "-elf").partition("EIATTR_REQNTID")[2].split()[3:4]
+            return self.dump("out/kernels/libk.a", "-ptx")
 
-        self.assertEqual(threads(f"-DCMAKE_PROJECT_INCLUDE={self.package}/ptxrwAllTargets.cmake", "-DPTXRW_CONTRACTS=first"), ["0x60"])
-        self.assertEqual(threads("-DPTXRW_CONTRACTS=first;second"), ["0xa0"])
+        # The manual's loop of profiling, with the line that a launch would print.
+        everything = f"-DCMAKE_PROJECT_INCLUDE={self.package}/ptxrwAllTargets.cmake"
+        self.assertIn("vprintf", rebuilt(everything, "-DPTXRW_OPTIONS=--profile-generate -Werror"))
+        self.write("log", "ptxrw-profile/1 render 1 .ntid 96,1,1 .nctaid 1,1,1 .param 1=80\n")
+        self.ptxrw("tune", "--profile", "log", "out/kernels/libk.a", "-o", "tuned", env={"PTXRW_CACHE": self.folder / "tune"})
+        self.write("more", ".entry render .reqntid 96\n")
+        ptx = rebuilt("-DPTXRW_OPTIONS=", "-DPTXRW_CONTRACTS=tuned;more")
+        self.assertRegex(ptx, r"(?s)\.reqntid 96.*mul\.hi")
+        self.assertNotIn("vprintf", ptx)
+
         self.command(ccache, "--zero-stats", env=self.env)
-        self.assertEqual(threads("-DPTXRW_CONTRACTS=first"), ["0x60"])
+        self.assertIn("vprintf", rebuilt("-DPTXRW_OPTIONS=--profile-generate -Werror", "-DPTXRW_CONTRACTS="))
         self.assertRegex(self.command(ccache, "--print-stats", env=self.env).stdout, r"_cache_hit\t1")
         self.assertNotIn("Building", self.build())
 
@@ -71,13 +76,17 @@ class CMake(Inspected):
         )
         self.write(
             "project/first/CMakeLists.txt",
-            "find_package(ptxrw 0.1 REQUIRED)\nadd_library(first ../m1.cu)\n"
-            "ptxrw_add_to_target(first CONTRACTS rules OPTIONS -Werror --json report)\n",
+            "find_package(ptxrw 0.1 REQUIRED)\nadd_library(first ../m1.cu k.cu)\n"
+            "ptxrw_add_to_target(first CONTRACTS rules OPTIONS -Werror --profile-generate)\n",
         )
-        self.write("project/first/rules", ".func * .abi_preserve 8\n.callprototype * .abi_preserve 8\n")
-        self.configure("-G", "Ninja", f"-Dptxrw_DIR={self.package}")
+        self.write("project/first/k.cu", KERNEL)
+        rules = (".func * .abi_preserve 8", ".callprototype * .abi_preserve 8", ".entry * .maxnreg none")
+        self.write("project/first/rules", "\n".join((*rules, ".specialize render .param 1 = 80")))
+        self.configure("-G", "Ninja", f"-Dptxrw_DIR={self.package}", "-DCMAKE_CUDA_ARCHITECTURES=90-real")
         self.assertIn("[abi-ambiguous]", self.build(status=1))
-        self.assertEqual(json.loads(self.read("out/report"))["modules"][0]["status"], "passed")
+        # The version multiplies by a fifth.
+        self.assertRegex(self.dump("out/first/libfirst.a", "-sass"), "0xcccccccd|-0x33333333")
+        self.assertIn("vprintf", self.dump("out/first/libfirst.a", "-symbols"))
 
     def test_a_project_with_no_cuda(self):
         self.write("project/CMakeLists.txt", "cmake_minimum_required(VERSION 3.18)\nproject(demo NONE)\n")

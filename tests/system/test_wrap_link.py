@@ -79,12 +79,19 @@ class Link(Wrapped):
         self.assertIn("abi_preserve_must_agree", self.plain_link(status=1))
         self.assertIn("[abi-ambiguous]", self.link(status=1))
 
-    def test_a_right_contract_draws_no_warning_and_costs_no_memory(self):
+    def test_a_right_contract_draws_no_warning(self):
         self.assemble("a", callee(1), WHOLE)
         self.assemble("b", caller(2), WHOLE)
         self.assertEqual(self.link("-Werror") + self.plain_link(status=0), "")
-        self.assertIn("SHARED:0", self.dump("linked", "-res-usage"))
-        self.assertNotIn("must_agree", self.dump("linked", "-symbols"))
+
+    def test_markers_change_no_code(self):
+        self.write("a.ptx", HEADER + callee(1) + caller(1))
+        self.write("my rules", WHOLE)
+        self.ptxrw("rewrite", "-c", "my rules", "a.ptx", "-o", "b.ptx")
+        for flags in (["-c"], ["-ewp", "-Ofc=max"]):
+            self.stand_in("-arch=sm_90", *flags, "a.ptx", "-o", "a.cubin")
+            self.command(support.ptxas(13), "-arch=sm_90", *flags, "b.ptx", "-o", "b.cubin")
+            self.assertEqual(self.dump("a.cubin", "-sass"), self.dump("b.cubin", "-sass"))
 
     def test_a_side_that_ptxrw_never_saw(self):
         for directives, function, call, signature in [
@@ -135,14 +142,14 @@ class Link(Wrapped):
             self.assertEqual("[abi-ambiguous]" in said, status == 1)
 
     def test_ptx_as_the_result_has_no_markers(self):
-        """It may be for OptiX, which takes no shared memory. No link is in sight, so the warning stays."""
+        """No link is in sight, so the warning stays."""
         self.write("k.cu", "__global__ void render1(void (*f)()) { f(); }\n")
         self.write("rules", HALF)
         self.assertIn("[abi-external]", self.wrap("-c", "rules", self.nvcc, "-arch=sm_90", "-rdc=true", "-ptx", "k.cu").stderr)
-        self.assertNotIn(".shared", self.read("k.ptx"))
+        self.assertNotIn("must_agree", self.read("k.ptx"))
 
     def test_markers_of_an_earlier_rewrite_are_replaced(self):
-        old = "\n.weak .shared .b8 __ptxrw_abi_preserve_must_agree_for_void_of_b32[7];\n"
+        old = "\n.weak .global .b8 __ptxrw_abi_preserve_must_agree_for_void_of_b32[7];\n"
         self.assemble("a", callee(1) + old, WHOLE)
         self.assemble("b", caller(2), WHOLE)
         self.plain_link(status=0)

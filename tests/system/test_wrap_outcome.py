@@ -189,3 +189,18 @@ class Versions(WithNvcc):
         self.assertEqual(self.stand_in("-arch=sm_90", "k.ptx", "-o", "k.cubin").stderr, "")
         self.assertRegex(self.dump("k.cubin", "-sass"), "BPT.TRAP")
         self.assertNotIn(DIVIDER, self.dump("k.cubin", "-sass"))
+
+
+class Profiles(WithNvcc):
+    def test_files_that_are_linked(self):
+        for name in "ab":
+            self.write(f"{name}.ptx", DIVIDES.replace(".entry k", f".entry {name}"))
+        self.wrap("--profile-generate", self.nvcc, "-arch=sm_90", "-rdc=true", "-dlink", "-cubin", "a.ptx", "b.ptx", "-o", "linked")
+        self.assertEqual(re.findall(r"ptxrw-profile/1 (\w+)", self.read("linked")), ["a", "b"])
+
+    def test_under_ptxrw_ptxas_and_in_its_key(self):
+        self.write("k.ptx", DIVIDES)
+        self.stand_in("-arch=sm_90", "k.ptx", "-o", "k.cubin", options="--profile-generate")
+        self.assertIn("ptxrw-profile/1 k", self.read("k.cubin"))
+        keys = {self.stand_in("--version", options=options).stdout for options in ("", "--profile-generate")}
+        self.assertEqual(len(keys), 2)

@@ -3,7 +3,7 @@
 #include "check/abi/party.h"
 #include "check/abi/signature.h"
 
-#define MARKER_START "\n.weak .shared .b8 "
+#define MARKER_START "\n.weak .global .b8 "
 
 /* What one module does with a signature. */
 typedef struct {

@@ -1,7 +1,8 @@
 /* nvlink links an indirect call to a function of another contract without a word. But it refuses two weak
  * variables of one name and different sizes. So a relocatable module declares one for each signature that it
  * calls through or takes an address of, with a size that stands for the contract. Then sides that disagree
- * cannot be linked, even where ptxrw is not there. Being .shared and unused, they take no memory. */
+ * cannot be linked, even where ptxrw is not there. In .shared they would take no memory, but ptxas crashes on
+ * an unused one there under -ewp -Ofc=max. */
 #ifndef TOOL_WRAP_MARKERS_H
 #define TOOL_WRAP_MARKERS_H
 
