@@ -151,18 +151,28 @@ static Operation with_meaning(const Instruction *instruction, const Meaning *mea
     return operation;
 }
 
+static uint8_t written_operands(const Instruction *instruction) {
+    if (!instruction->form || instruction->form->row->role == ROLE_CALL)
+        return UINT8_MAX;
+    unsigned written = 0;
+    for (unsigned i = 0; i < 8; i++)
+        written |= (instruction_access(instruction, i) & ACCESS_WRITE ? 1U : 0) << i;
+    return (uint8_t)written;
+}
+
 Operation operation_of(const Instruction *instruction) {
-    if (!instruction->form)
-        return (Operation){.kind = OPERATION_UNKNOWN};
-    for (const Meaning *meaning = meanings; meaning < meanings + COUNT_OF(meanings); meaning++)
+    Operation operation = {.kind = instruction->form ? OPERATION_OPAQUE : OPERATION_UNKNOWN};
+    for (const Meaning *meaning = meanings; instruction->form && meaning < meanings + COUNT_OF(meanings);
+         meaning++)
         if (meaning->mnemonic[0] == instruction->mnemonic.data[0] &&
             text_is(instruction->mnemonic, meaning->mnemonic))
-            return with_meaning(instruction, meaning);
-    return (Operation){.kind = OPERATION_OPAQUE};
+            operation = with_meaning(instruction, meaning);
+    operation.may_write = written_operands(instruction);
+    return operation;
 }
 
 Operation operation_plain(OperationKind kind, unsigned bits) {
-    return (Operation){kind, (uint8_t)strlen(source_widths[kind]), bits, bits, .lanes = 1};
+    return (Operation){kind, strlen(source_widths[kind]), .lanes = 1, .bits = bits, .result_bits = bits};
 }
 
 unsigned operation_source_bits(Operation operation, unsigned source) {

@@ -47,7 +47,8 @@ enum { MAX_OPERANDS_ASKED = 16 };
 
 /* A predicate has one bit. */
 typedef struct {
-    uint8_t kind, source_count;
+    uint8_t kind;
+    uint8_t source_count : 3, lanes : 3;
     uint8_t bits, result_bits; /* the first is of the type that the sources have */
     bool is_signed : 1, is_float : 1, result_signed : 1, result_float : 1;
     bool high_half : 1, saturates : 1, clamps : 1;
@@ -55,7 +56,7 @@ typedef struct {
     bool is_generic : 1;  /* the address that it takes */
     bool has_effects : 1; /* beside its result, so it must stay */
     uint8_t orders : 3, combine : 2;
-    uint8_t lanes;
+    uint8_t may_write; /* a bit for each of the first operands, which saves asking the decoder */
 } Operation;
 
 /* Any modifier or type whose meaning is not modelled makes it OPERATION_OPAQUE. */

@@ -111,15 +111,16 @@ static bool known_value(Origin origin, const Facts *facts, uint64_t *value) {
     return true;
 }
 
-void origin_compute(Operation operation, const Range ranges[MAX_SOURCES], const Origin origins[MAX_SOURCES],
-                    unsigned register_bits, const Facts *facts, Knowledge *result) {
+Origin origin_compute(Operation operation, const Range ranges[MAX_SOURCES], const Origin origins[MAX_SOURCES],
+                      unsigned register_bits, const Facts *facts, Range *range) {
     uint64_t value;
-    result->origin = origin_of(operation, ranges, origins, register_bits);
-    if (known_value(result->origin, facts, &value)) {
-        result->range = range_of(value & all_ones(register_bits));
+    Origin origin = origin_of(operation, ranges, origins, register_bits);
+    if (known_value(origin, facts, &value)) {
+        *range = range_of(value & all_ones(register_bits));
     } else if (operation.kind == OPERATION_AND && range_is_constant(ranges[1])) {
         Field masked = {0, (bit_length(ranges[1].low) + 7) & ~7U, false};
         if (known_value(narrowed(origins[0], masked, register_bits), facts, &value))
-            result->range = range_of(value & ranges[1].low);
+            *range = range_of(value & ranges[1].low);
     }
+    return origin;
 }

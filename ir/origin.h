@@ -16,12 +16,6 @@ typedef struct {
     bool is_signed : 1; /* by their sign */
 } Origin;
 
-/* What is known of a value. */
-typedef struct {
-    Range range;
-    Origin origin;
-} Knowledge;
-
 static inline bool origin_equals(Origin a, Origin b) {
     return a.kind == b.kind && a.offset == b.offset && a.parameter == b.parameter && a.size == b.size &&
            a.is_signed == b.is_signed;
@@ -29,8 +23,8 @@ static inline bool origin_equals(Origin a, Origin b) {
 
 /* None if that is further than any parameter reaches. */
 Origin origin_moved(Origin address, int64_t distance);
-/* Gives the result its origin, and makes its range a constant if the facts have those bytes. */
-void origin_compute(Operation operation, const Range ranges[MAX_SOURCES], const Origin origins[MAX_SOURCES],
-                    unsigned register_bits, const Facts *facts, Knowledge *result);
+/* That of the result. Its range becomes a constant if the facts have those bytes. */
+Origin origin_compute(Operation operation, const Range ranges[MAX_SOURCES], const Origin origins[MAX_SOURCES],
+                      unsigned register_bits, const Facts *facts, Range *range);
 
 #endif

@@ -118,7 +118,7 @@ static Interval bitwise(OperationKind kind, Range a, Range b) {
         return exactly(kind == OPERATION_AND ? a.low & b.low : a.low | b.low);
     if (kind == OPERATION_AND && (mask_keeps(a, b) || mask_keeps(b, a)))
         return interval_of(range_is_constant(a) ? b : a, 64, false);
-    if (kind == OPERATION_AND && range_is_constant(b) && (b.low | (b.low - 1)) == UINT64_MAX)
+    if (kind == OPERATION_AND && range_is_constant(b) && mask_keeps(range_of(b.low | (b.low - 1)), a))
         return (Interval){a.low & b.low, a.high & b.low}; /* it only rounds down */
     if (kind == OPERATION_AND)
         return (Interval){0, lesser(lesser(a.high, b.high), range_possible_bits(a) & range_possible_bits(b))};

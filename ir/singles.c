@@ -56,15 +56,19 @@ static void add_parameters(Arena *arena, NameTable *names, Module *module, const
 
 const Statement *prologue_hider(Analyser *analyser, const Function *function) {
     Module *module = analyser->module;
-    NameTable parameters = {0};
+    NameTable parameters = {0}, stems = {0};
     add_parameters(analyser->function_arena, &parameters, module, function);
+    for_each_item (name, &parameters.texts)
+        names_intern(analyser->function_arena, &stems, scope_range_stem(*name));
     for (uint32_t i = prologue_end(module, function); --i;) {
         const Statement *statement = &function->body.items[i];
         if (statement->kind != STATEMENT_DECLARATION)
             continue;
-        for_each_declarator(declarator, statement) {
-            NameId name = operand_name(module, declarator_name(declarator));
-            if (name_facts(module, name)->special || names_find(&parameters, name_text(module, name)))
+        for_each_declarator(operand, statement) {
+            Declarator declarator = declarator_read(module, operand);
+            NameId name = operand_name(module, declarator.name);
+            if (name_facts(module, name)->special ||
+                names_find(declarator.is_range ? &stems : &parameters, name_text(module, name)))
                 return statement;
         }
     }

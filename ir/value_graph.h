@@ -38,8 +38,9 @@ typedef struct {
     uint8_t bits, reach, growths;
     uint8_t reads_register; /* a bit for each source that is still a RegisterId */
     uint8_t part, lane;
-    bool is_set : 1;   /* false in code that never runs */
-    bool is_float : 1; /* of a result: its register is declared so */
+    bool is_set : 1;    /* false in code that never runs */
+    bool is_float : 1;  /* of a result: its register is declared so */
+    bool is_narrow : 1; /* of 64 bits: it is a signed 32-bit number, which no range can say */
     bool is_queued : 1;
 } Value;
 

@@ -198,6 +198,13 @@ static void read_control(Reader *reader, const Statement *statement, OpcodeRole 
     }
 }
 
+static bool is_written(const Module *module, const Statement *statement, Operation operation,
+                       uint32_t index) {
+    if (index < 8 && !(operation.may_write >> index & 1))
+        return false;
+    return index >= MAX_OPERANDS_ASKED || statement_access(module, statement, index) & ACCESS_WRITE;
+}
+
 static void read_instruction(Reader *reader, Analyser *analyser, const Statement *statement) {
     read_control(reader, statement, statement_role(analyser->module, statement));
     Operation operation = analyser_operation(analyser, statement);
@@ -208,8 +215,7 @@ static void read_instruction(Reader *reader, Analyser *analyser, const Statement
     const Operand *end = statement->operands + statement->node_count;
     const Operand *operand = statement_operand(statement, 0);
     for (uint32_t index = 0; operand && operand < end; operand = operand_next(operand), index++)
-        if (index >= MAX_OPERANDS_ASKED ||
-            statement_access(analyser->module, statement, index) & ACCESS_WRITE)
+        if (is_written(analyser->module, statement, operation, index))
             write_anything(reader, operand, operand_next(operand));
 }
 

@@ -30,6 +30,12 @@ typedef struct {
     VECTOR(const Edge *) edges;
 } Solver;
 
+typedef struct {
+    Range range;
+    Origin origin;
+    bool is_narrow;
+} Knowledge;
+
 static void enqueue(Solver *solver, Value *value) {
     if (value->is_queued)
         return;
@@ -61,12 +67,14 @@ static void add_use(Solver *solver, ValueId source, Value *user, const Edge *edg
 }
 
 static bool grow(Value *value, Knowledge news) {
+    news.is_narrow |= news.range.high <= INT32_MAX;
     if (value->is_set) {
         news.range = range_union(news.range, value->range);
         if (!origin_equals(news.origin, value->origin))
             news.origin = (Origin){0};
+        news.is_narrow &= value->is_narrow;
         bool is_wider = !range_equals(news.range, value->range);
-        if (!is_wider && news.origin.kind == value->origin.kind)
+        if (!is_wider && news.origin.kind == value->origin.kind && news.is_narrow == value->is_narrow)
             return false;
         if (is_wider &&
             ++value->growths > (value->operation.kind == OPERATION_MERGE ? MAX_MERGE_GROWTHS : MAX_GROWTHS))
@@ -74,14 +82,32 @@ static bool grow(Value *value, Knowledge news) {
     }
     value->range = news.range;
     value->origin = news.origin;
+    value->is_narrow = news.is_narrow;
     value->is_set = true;
     return true;
 }
 
 static void merge_in(Solver *solver, Value *merge, const Value *source) {
-    if (source->is_set &&
-        grow(merge, (Knowledge){range_truncate(source->range, merge->bits), source->origin}))
+    if (source->is_set && grow(merge, (Knowledge){range_truncate(source->range, merge->bits), source->origin,
+                                                  source->is_narrow}))
         enqueue(solver, merge);
+}
+
+static bool stays_narrow(const ValueGraph *graph, const Value *value, const Range *ranges) {
+    Operation operation = value->operation;
+    bool first_is_narrow = value_source(graph, value, 0)->is_narrow;
+    switch (operation.kind) {
+    case OPERATION_CONVERT:
+    case OPERATION_LOAD:
+        return operation.is_signed && operation.result_signed && operation.bits <= 32;
+    case OPERATION_MOVE:
+        return first_is_narrow;
+    case OPERATION_DIVIDE:
+    case OPERATION_REMAINDER:
+        return first_is_narrow && operation.is_signed && ranges[1].low && ranges[1].high <= INT64_MAX;
+    default:
+        return false;
+    }
 }
 
 static bool evaluate(const ValueGraph *graph, Value *value) {
@@ -101,7 +127,9 @@ static bool evaluate(const ValueGraph *graph, Value *value) {
                                    ? ranges[0]
                                    : range_compute(operation, ranges, value->bits)};
     if (has_origin)
-        origin_compute(operation, ranges, origins, value->bits, graph->premises.facts, &news);
+        news.origin =
+            origin_compute(operation, ranges, origins, value->bits, graph->premises.facts, &news.range);
+    news.is_narrow = value->bits == 64 && stays_narrow(graph, value, ranges);
     return grow(value, news);
 }
 

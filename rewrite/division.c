@@ -99,7 +99,8 @@ static const Term *by_reciprocal(Sequence *sequence, const Term *x, Problem prob
 /* The hardware multiplies 32 bits, so that width is used whenever the dividend fits it. */
 static const Term *in_32_bits(Sequence *sequence, const Term *x, Problem problem) {
     const char *there = problem.may_be_negative ? "cvt.s32.s" : "cvt.u32.u";
-    const char *back = x->bits == 16 ? "cvt.u16.u" : "cvt.u64.u";
+    const char *widening = problem.may_be_negative ? "cvt.s64.s" : "cvt.u64.u";
+    const char *back = x->bits == 16 ? "cvt.u16.u" : widening;
     const Term *result =
         by_reciprocal(sequence, term_of_instruction(sequence, there, 32, x, NULL, NULL), problem);
     return term_of_instruction(sequence, back, x->bits, result, NULL, NULL);
@@ -118,7 +119,7 @@ static const Term *by_magnitude(Sequence *sequence, const Term *x, Problem probl
 }
 
 const Term *division_expand(Sequence *sequence, Operation operation, const Term *dividend, Range range,
-                            uint64_t divisor) {
+                            bool is_narrow, uint64_t divisor) {
     uint64_t most_positive = all_ones(operation.bits - 1);
     bool divisor_is_negative = operation.is_signed && divisor > most_positive;
     Problem problem = {
@@ -126,7 +127,8 @@ const Term *division_expand(Sequence *sequence, Operation operation, const Term 
         .may_be_negative = operation.is_signed && range.high > most_positive,
         .divisor = divisor_is_negative ? -divisor & all_ones(operation.bits) : divisor,
     };
-    problem.largest = problem.may_be_negative ? most_positive + 1 : range.high;
+    uint64_t most_negative = (is_narrow && operation.bits == 64 ? INT32_MAX : most_positive) + 1;
+    problem.largest = problem.may_be_negative ? most_negative : range.high;
     const Term *result = by_magnitude(sequence, dividend, problem);
     return divisor_is_negative && !problem.wants_remainder ? apply(sequence, "neg.s", result, NULL) : result;
 }

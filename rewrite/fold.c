@@ -78,7 +78,7 @@ static bool component_value(Folder *folder, const SpecialRead *read, int compone
     const Foldable *foldable = &foldables[read->special];
     const Range *range = facts_of_special(&folder->facts, name_of(folder, read),
                                           foldable->is_vector ? component : COMPONENT_NONE);
-    if (!range && !foldable->is_index)
+    if (!range && !foldable->is_index && statement_of(folder, read)->change != CHANGE_INSERTED)
         remark_unknown_size(folder->rewrite, &folder->sizes, folder->symbol, operand_of(folder, read),
                             foldable->extent + component);
     *value = range ? (uint32_t)range->low : 0;

@@ -10,9 +10,12 @@
  * these, it can fail under a cap of 64 instead of spilling. */
 enum { MOST_AT_ONCE = 40 };
 
+/* What a function is, or can call. */
+enum { NEEDS_MANY = 1, COMPILED_APART = 2 };
+
 struct RegisterCaps {
     Rewrite *rewrite;
-    const Traits *traits, *needs_many; /* by symbol */
+    const Traits *traits, *hazards; /* by symbol */
 };
 
 static bool preserves_many(const Module *module, const Function *function) {
@@ -33,15 +36,24 @@ static bool needs_many_at_once(const Module *module, const Function *function) {
     return preserves_many(module, function);
 }
 
+/* Under -c, ptxas gives a function that other modules may call as many registers as it likes. */
+static Traits hazards_of(const Rewrite *rewrite, const Symbol *symbol) {
+    if (!symbol->definition)
+        return 0;
+    bool is_apart = rewrite->options->build_is_relocatable && !symbol->is_kernel && symbol->linkage;
+    return (needs_many_at_once(rewrite->module, symbol->definition) ? NEEDS_MANY : 0) |
+           (is_apart ? COMPILED_APART : 0);
+}
+
 RegisterCaps *register_caps_new(Rewrite *rewrite) {
     Arena *arena = rewrite->scratch;
     const Symbols *symbols = rewrite_symbols(rewrite);
-    Traits *needs_many = ARENA_ARRAY(arena, Traits, symbols->all.count + 1);
+    Traits *hazards = ARENA_ARRAY(arena, Traits, symbols->all.count + 1);
     for_each_item (symbol, &symbols->all)
-        needs_many[(*symbol)->index] =
-            (*symbol)->definition && needs_many_at_once(rewrite->module, (*symbol)->definition);
-    traits_spread(arena, symbols, needs_many, true);
-    RegisterCaps caps = {rewrite, kernel_traits(arena, rewrite->module, symbols), needs_many};
+        hazards[(*symbol)->index] = hazards_of(rewrite, *symbol);
+    hazards[symbols->all.count] = rewrite->options->build_is_relocatable ? COMPILED_APART : 0;
+    traits_spread(arena, symbols, hazards, true);
+    RegisterCaps caps = {rewrite, kernel_traits(arena, rewrite->module, symbols), hazards};
     return arena_copy(arena, &caps, sizeof caps);
 }
 
@@ -49,9 +61,11 @@ RegisterCaps *register_caps_new(Rewrite *rewrite) {
 static const char *obstacle(const RegisterCaps *caps, const Symbol *kernel, CapRequest request) {
     if (caps->traits[kernel->index] & TRAIT_CALLS_OUTSIDE)
         return "it calls into another module, and a cap could fail the link";
+    if (caps->hazards[kernel->index] & COMPILED_APART)
+        return "it calls a function that is compiled apart from it, and a cap could fail the build";
     if (caps->traits[kernel->index] & TRAIT_SETS_MAX_REGISTERS)
         return "it reaches setmaxnreg, which can hang under a cap";
-    if (caps->needs_many[kernel->index] && !request.threads)
+    if (caps->hazards[kernel->index] & NEEDS_MANY && !request.threads)
         return "an instruction or a call in it needs so many at once that ptxas could refuse a cap";
     return NULL;
 }
@@ -130,7 +144,7 @@ bool register_cap(RegisterCaps *caps, const Symbol *kernel, CapRequest request) 
     if (old && (!old_cap || old_cap == cap))
         return false;
     const char *why_not = obstacle(caps, kernel, request);
-    if (why_not && (old || cap == MAX_THREAD_REGISTERS))
+    if (why_not && (old || cap == MAX_THREAD_REGISTERS || cap == rewrite->options->build_max_registers))
         return false;
     if (request.warns && (why_not || !request.threads))
         warn(rewrite, function, cap, why_not);

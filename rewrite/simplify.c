@@ -1,7 +1,7 @@
 /* Folds the launch sizes, and does to them what a compiler would have done to a constant. ptxas carries
  * constants well, but never takes the division out of a division by one. */
 #include "rewrite/fold.h"
-#include "rewrite/range_gains.h"
+#include "rewrite/simplify_survey.h"
 #include "rewrite/simplify_values.h"
 
 /* Ranges in the new code can be narrower than in the old. So that a second rewrite finds nothing, a

@@ -111,7 +111,7 @@ static void simplify_division(Simplifier *simplifier, const Value *value) {
     Range range = range_truncate(value_source(simplifier->graph, value, 0)->range, value->bits);
     replace(simplifier, value, &sequence,
             division_expand(&sequence, value->operation, term_of_leaf(&sequence, *dividend, value->bits),
-                            range, divisor));
+                            range, value_source(simplifier->graph, value, 0)->is_narrow, divisor));
 }
 
 /* ptxas works out a float conversion by itself. */

@@ -100,19 +100,12 @@ static Misfit read_version(const Judge *judge, KernelVersion *version) {
     for_each_item (condition, &version->rule->conditions.parameters)
         if (!misfit.reason)
             misfit = add_condition(judge, condition, &version->facts);
-    BytesFact *facts = version->facts.bytes.items;
-    if (misfit.reason || !facts)
-        return misfit;
-    qsort(facts, version->facts.bytes.count, sizeof *facts, compare_places);
-    for (const BytesFact *fact = facts + 1; fact < facts + version->facts.bytes.count; fact++)
-        if (fact->parameter == fact[-1].parameter && fact->offset < fact[-1].offset + fact[-1].size)
-            return (Misfit){
-                arena_format(judge->arena, "two conditions overlap in its parameter %u", fact->parameter),
-                version->rule->location, NULL};
+    if (version->facts.bytes.count)
+        qsort(version->facts.bytes.items, version->facts.bytes.count, sizeof(BytesFact), compare_places);
     return misfit;
 }
 
-/* ntid256x1x1_p2u32is4096_p3at4u32is80 */
+/* _ntid256x1x1_p2u32is4096_p3at4u32is80 */
 static const char *conditions_name(Arena *arena, const KernelVersion *version) {
     const uint32_t *block = version->rule->conditions.ntid, *grid = version->rule->conditions.nctaid;
     Buffer name = {0};

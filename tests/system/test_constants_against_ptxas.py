@@ -5,15 +5,26 @@ import re
 
 import support
 from generators import random_kernels
-from generators.divisions import HEADER
 from generators.random_kernels import POOL, STEMS, Fields, templates
 
+HEADER = ".version 7.8\n.target sm_90\n.address_size 64\n"
 DRAWS = 2 if support.SANITIZED else 8
 INSTRUCTIONS = [
     template
     for template in templates(random_kernels.ARITHMETIC) + templates(random_kernels.TESTS)
     if re.match(r"\S+ \{d\d*\},", template) and not template.startswith("ld")
 ]
+RARE_INSTRUCTIONS = """
+mul24.hi.{s}32 {d32}, {r32}, {r32} | mul24.lo.{s}32 {d32}, {r32}, {r32} | mad24.lo.{s}32 {d32}, {r32}, {r32}, {r32}
+mad24.hi.{s}32 {d32}, {r32}, {r32}, {r32} | bfind.{s}32 {d32}, {r32} | bfind.shiftamt.{s}64 {d32}, {r64}
+bfi.b32 {d32}, {r32}, {r32}, {field}, {field} | bfi.b64 {d64}, {r64}, {r64}, {field}, {field}
+bfe.{s}32 {d32}, {r32}, 27, 9 | lop3.b32 {d32}, {r32}, {r32}, {r32}, {field} | prmt.b32 {d32}, {r32}, {r32}, {r32}
+shf.l.wrap.b32 {d32}, {r32}, {r32}, {shift} | shf.l.clamp.b32 {d32}, {r32}, {r32}, {shift}
+shf.r.wrap.b32 {d32}, {r32}, {r32}, {shift} | shf.r.clamp.b32 {d32}, {r32}, {r32}, {shift}
+szext.wrap.{s}32 {d32}, {r32}, {shift} | szext.clamp.{s}32 {d32}, {r32}, {shift}
+bmsk.wrap.b32 {d32}, {r32}, {shift} | bmsk.clamp.b32 {d32}, {r32}, {shift} | sad.{s}32 {d32}, {r32}, {r32}, {r32}
+slct.b64.s32 {d64}, {r64}, {r64}, {r32} | mov.b64 {d64}, {{{r32}, {r32}}} | mov.b32 {d32}, {{{r16}, {r16}}}
+"""
 REGISTER = re.compile(r"%[phrd]\d")
 BITS = {stem: bits for bits, stem in STEMS.items()}
 BINARY_OPERATORS = "* / % + - << >> < > <= >= == != & ^ | && ||".split()
@@ -88,6 +99,14 @@ class Constants(support.TestCase):
             template.format_map(Fields(chance, chance.choice((16, 32, 64)))) for template in INSTRUCTIONS * DRAWS
         ]
         self.check([f"{' '.join(sources_of(chance, each))}\n{each}; // result" for each in instructions])
+
+    def test_rare_instructions(self):
+        chance = random.Random(0)
+        rare = [each for line in RARE_INSTRUCTIONS.strip().splitlines() for each in line.split(" | ")]
+        instructions = [template.format_map(Fields(chance, 32)) for template in rare * DRAWS]
+        bodies = [f"{' '.join(sources_of(chance, each))}\n{each}; // result" for each in instructions]
+        self.assertEqual(len(self.claims(bodies)), len(bodies))
+        self.check(bodies)
 
     def test_expressions(self):
         chance = random.Random(0)
