@@ -24,11 +24,19 @@ static size_t edit_distance(Text a, Text b) {
     return row[b.length];
 }
 
+static bool has_two_swapped(Text a, Text b) {
+    size_t at = 0;
+    while (at < a.length && at < b.length && a.data[at] == b.data[at])
+        at++;
+    return a.length == b.length && at + 2 <= a.length && a.data[at] == b.data[at + 1] &&
+           a.data[at + 1] == b.data[at] && text_equals(text_after(a, at + 2), text_after(b, at + 2));
+}
+
 void suggestion_offer(Suggestion *suggestion, const char *known) {
     Text word = text_of(known);
     if (word.length > LONGEST_WORD || suggestion->typed.length > LONGEST_WORD)
         return;
-    size_t distance = edit_distance(suggestion->typed, word);
+    size_t distance = has_two_swapped(suggestion->typed, word) ? 1 : edit_distance(suggestion->typed, word);
     if (distance <= (word.length + 2) / 3 && (!suggestion->best || distance < suggestion->distance)) {
         suggestion->best = known;
         suggestion->distance = distance;

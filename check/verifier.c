@@ -12,57 +12,6 @@ typedef struct {
     uint64_t right_shapes[1 << SHAPE_SLOT_BITS];
 } Walk;
 
-static uint64_t mix(uint64_t shape, uint64_t part) {
-    return ((shape << 29 | shape >> 35) ^ part) * 0x9E3779B97F4A7C15U;
-}
-
-/* Of a name that nothing has declared so far. */
-static uint64_t shape_of_stranger(Verifier *verifier, const Statement *statement, const Operand *identifier) {
-    NameId name = identifier->value;
-    if (name && name_facts(verifier->module, name)->special)
-        return mix(1, name);
-    if (!name || statement_role(verifier->module, statement) != ROLE_BRANCH ||
-        identifier != statement->operands + statement->node_count - 1)
-        return 0;
-    expect_label(verifier, name_text(verifier->module, name), identifier->span);
-    return (Declared){.kind = DECLARED_LABEL, .place = PLACE_BODY}.shape;
-}
-
-/* 0 if the name needs a closer look. */
-static uint64_t shape_of_name(Verifier *verifier, const Statement *statement, const Operand *identifier) {
-    Entry *entry = table_find(verifier->table, identifier);
-    NameId name = identifier->value;
-    if (!entry)
-        return shape_of_stranger(verifier, statement, identifier);
-    note_use(verifier, entry);
-    if (!name || name_facts(verifier->module, name)->base == name)
-        return entry->declared.shape;
-    return mix(entry->declared.shape, text_hash(name_suffix(verifier->module, name)));
-}
-
-static uint64_t shape_of_float(Text literal) {
-    return OPERAND_FLOAT | (uint64_t)(isalpha(literal.data[1]) ? literal.data[1] : 0) << 8;
-}
-
-/* A hash of what check/declared.h calls the shape, or 0 if a name needs a closer look. */
-static uint64_t shape_of(Verifier *verifier, const Statement *statement) {
-    const char *source = verifier->module->source->text;
-    uint64_t shape = mix(0, statement->name << 1 | statement->guarded);
-    for_each_node (node, statement) {
-        uint64_t part = 0;
-        if (node->kind == OPERAND_REGISTER && !node->value)
-            part = table_quick_shape(verifier->table, source, node->span);
-        else if (node->kind == OPERAND_FLOAT)
-            part = ~shape_of_float(operand_text(verifier->module, node));
-        else if (node->kind != OPERAND_NAME && node->kind != OPERAND_REGISTER)
-            part = ~(node->kind | (node->kind == OPERAND_INTEGER ? 0 : (uint64_t)node->value << 8));
-        if (!part && !(part = shape_of_name(verifier, statement, node)))
-            return 0;
-        shape = mix(shape, part);
-    }
-    return shape;
-}
-
 /* Returns whether every instruction of this shape is right. */
 static bool judge_instruction(Walk *walk, const Statement *statement) {
     Verifier *verifier = &walk->verifier;
@@ -79,7 +28,7 @@ static bool judge_instruction(Walk *walk, const Statement *statement) {
 }
 
 static void walk_instruction(Walk *walk, const Statement *statement) {
-    uint64_t shape = shape_of(&walk->verifier, statement);
+    uint64_t shape = shape_of_instruction(&walk->verifier, statement);
     uint64_t *slot = &walk->right_shapes[shape >> (64 - SHAPE_SLOT_BITS)];
     if ((!shape || *slot != shape) && judge_instruction(walk, statement))
         *slot = shape;
@@ -93,7 +42,7 @@ static void close_scope(Verifier *verifier) {
 /* What may stand both in a body and outside. */
 static void walk_other(Verifier *verifier, const Statement *statement) {
     if (statement->kind == STATEMENT_DECLARATION)
-        declare_variables(verifier, statement, verifier->function ? PLACE_BODY : PLACE_MODULE);
+        declare_variables(verifier, statement);
     else if (statement->kind == STATEMENT_DIRECTIVE && statement->name != DIRECTIVE_LOC)
         check_directive(verifier, statement, verifier->function);
     else if (statement->kind == STATEMENT_FUNCTION)
@@ -110,9 +59,9 @@ static void walk_definition(Walk *walk, const Function *function) {
     verifier->function = function;
     table_open(verifier->table);
     for_each_statement (result, &function->results)
-        declare_variables(verifier, result, PLACE_RESULT);
+        declare_parameter(verifier, result, PLACE_RESULT);
     for_each_statement (parameter, &function->parameters)
-        declare_variables(verifier, parameter,
+        declare_parameter(verifier, parameter,
                           function->kind == FUNCTION_KERNEL ? PLACE_KERNEL_PARAMETER : PLACE_PARAMETER);
     const Statement *end = function->body.items + function->body.count;
     for (const Statement *statement = function->body.items + 1; statement < end; statement++) {

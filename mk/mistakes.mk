@@ -8,6 +8,6 @@ MISTAKES ?=
 
 .PHONY: mistakes
 
-mistakes: $(BUILD)/ptxrw
+mistakes: $(BUILD)/ptxrw $(BUILD)/forms
 	PATH="$$PATH$${PTXRW_TEST_TOOLS:+:$$PTXRW_TEST_TOOLS}" scripts/mistakes/benchmark $< \
 	    tests/fixtures/producers $(FOLDERS) --cache $(BUILD)/mistakes $(MISTAKES)

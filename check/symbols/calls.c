@@ -41,7 +41,7 @@ static bool has_component(const Module *module, const Operand *name) {
 /* What keeps an operand from being passed at all, or NULL. */
 static const char *fault_of_actual(const CallSite *site, const Operand *actual, bool is_result) {
     if (!operand_is_identifier(actual))
-        return !is_result && constant_kind(actual) ? NULL : "this is none of them";
+        return constant_kind(actual) ? NULL : "this is none of them";
     const Declared *declared = declared_at(site->resolved, actual);
     if (declared->kind == DECLARED_UNKNOWN || (declared->kind == DECLARED_SINK && is_result))
         return NULL;
@@ -59,6 +59,10 @@ static bool check_actuals(const CallSite *site, const Operand *list, bool is_res
         return true;
     for_each_child (actual, list) {
         const char *fault = fault_of_actual(site, actual, is_result);
+        /* ptxas takes this, or crashes. */
+        if (is_result && constant_kind(actual))
+            warn(site->verifier, DIAGNOSTIC_SYMBOL, actual->span,
+                 "a constant cannot hold a result; name a register, or '_' to drop it");
         if (fault) {
             refuse(site->verifier, actual->span, "%s a .param variable of the body, and %s",
                    is_result ? "a result goes to a register or" : "an argument is a register, a constant or",

@@ -99,10 +99,14 @@ static void declare_variable(Verifier *verifier, const Statement *statement, con
                    (uint32_t)variable->declarator.count,
                    .is_range = variable->declarator.is_range};
     bool is_extern = variable->declaration.linkage == DIRECTIVE_EXTERN;
-    const Entry *first = find_in_scope(verifier, &entry);
+    Entry *first = find_in_scope(verifier, &entry);
     if (first)
         check_redeclaration(verifier, first, &entry);
-    if (first && is_extern)
+    /* One entry for both keeps look-ups within the depth of the braces. */
+    bool joins = first && first->is_range && entry.is_range;
+    if (joins && entry.count > first->count)
+        first->count = entry.count;
+    if (joins || (first && is_extern))
         return;
     Entry *added = table_declare(verifier->table, &entry);
     note_use(verifier, added);
@@ -110,18 +114,24 @@ static void declare_variable(Verifier *verifier, const Statement *statement, con
         VECTOR_PUSH(verifier->arena, &verifier->constants, (Holding){statement, declarator});
 }
 
-void declare_variables(Verifier *verifier, const Statement *statement, DeclaredPlace place) {
-    bool is_parameter = place != PLACE_MODULE && place != PLACE_BODY;
-    if (!is_parameter)
-        check_qualifiers(verifier, statement, NULL);
+void declare_variables(Verifier *verifier, const Statement *statement) {
+    check_qualifiers(verifier, statement, NULL);
     for_each_declarator(declarator, statement) {
         Variable variable = variable_read(verifier->module, statement, declarator);
-        if (!is_parameter)
-            check_variable(verifier, &variable, declarator, NULL);
+        check_variable(verifier, &variable, declarator, NULL);
         if (variable.declarator.initializer)
             check_initializer(verifier, &variable, declarator);
-        declare_variable(verifier, statement, declarator, &variable, place);
+        declare_variable(verifier, statement, declarator, &variable,
+                         verifier->function ? PLACE_BODY : PLACE_MODULE);
     }
+}
+
+void declare_parameter(Verifier *verifier, const Statement *parameter, DeclaredPlace place) {
+    Variable variable = variable_of_parameter(verifier->module, parameter);
+    uint64_t *bytes = &verifier->demands[verifier->function->index].most_parameter_bytes;
+    *bytes = add_bytes(*bytes, add_bytes(variable.bytes, variable.alignment));
+    check_parameter(verifier, verifier->function, parameter, &variable);
+    declare_variable(verifier, parameter, variable.declaration.declarators, &variable, place);
 }
 
 static DeclaredKind label_kind(const Statement *label) {
@@ -145,6 +155,7 @@ void declare_label(Verifier *verifier, const Statement *label) {
 /* For all that the tables can tell, it declares each new name in it. */
 void declare_unknown(Verifier *verifier, const Statement *directive) {
     Module *module = verifier->module;
+    check_unknown_start(verifier, directive);
     for_each_node (node, directive)
         if (!table_find(verifier->table, node))
             table_declare(verifier->table, &(Entry){.statement = directive,

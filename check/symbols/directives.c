@@ -8,12 +8,12 @@
 /* Of the labels that ranges such as L<8> stand for, in one module. Further ones are not looked for. */
 enum { MOST_LISTED_LABELS = 1000000 };
 
-static void expect_target(Verifier *verifier, Text name, Span span) {
-    const Entry *entry = table_find_text(verifier->table, name);
+static void expect_target(Verifier *verifier, NameId name, Span span) {
+    const Entry *entry = table_find_name(verifier->table, name);
     if (!entry)
         expect_label(verifier, name, span);
     else if (entry->declarator || entry->statement->kind == STATEMENT_FUNCTION)
-        refuse(verifier, span, ".branchtargets lists labels, and '%.*s' is %s", TEXT_ARG(name),
+        refuse(verifier, span, ".branchtargets lists labels, and '%.*s' is %s", NAME_ARG(verifier, name),
                describe_declared(verifier, &entry->declared));
 }
 
@@ -22,13 +22,14 @@ static void check_branch_targets(Verifier *verifier, const Statement *directive)
         Declarator target = declarator_read(verifier->module, item);
         Text name = operand_text(verifier->module, target.name);
         if (!target.is_range)
-            expect_target(verifier, name, item->span);
+            expect_target(verifier, operand_name(verifier->module, target.name), item->span);
         for (uint64_t i = 0;
              target.is_range && i < target.count && verifier->labels_listed < MOST_LISTED_LABELS;
              i++, verifier->labels_listed++) {
-            Text label = text_of(arena_format(verifier->arena, "%.*s%" PRIu64, TEXT_ARG(name), i));
-            expect_target(verifier, label, item->span);
-            if (!names_find(&verifier->module->names, label))
+            const char *label = arena_format(verifier->arena, "%.*s%" PRIu64, TEXT_ARG(name), i);
+            bool may_exist = names_find(&verifier->module->names, text_of(label));
+            expect_target(verifier, module_name(verifier->module, label), item->span);
+            if (!may_exist)
                 break;
         }
     }

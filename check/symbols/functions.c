@@ -2,31 +2,38 @@
 #include "check/symbols/verifier.h"
 #include "isa/supplied.h"
 
-static void check_parameter(Verifier *verifier, const Function *function, const StatementList *list,
-                            const Statement *parameter) {
-    const Operand *declarator = declaration_read(parameter).declarators;
-    Variable variable = variable_read(verifier->module, parameter, declarator);
-    const Operand *name = variable.declarator.name;
-    bool is_result = list == &function->results;
+void check_parameter(Verifier *verifier, const Function *function, const Statement *parameter,
+                     const Variable *variable) {
+    const StatementList *results = &function->results;
+    const Operand *name = variable->declarator.name;
+    bool is_result = results->count && parameter >= results->items && parameter <= &VECTOR_LAST(results);
     check_qualifiers(verifier, parameter, function);
-    check_variable(verifier, &variable, declarator, function);
-    if (variable_is_unsized(&variable) &&
-        (is_result || function->kind == FUNCTION_KERNEL || parameter != &VECTOR_LAST(list)))
+    check_variable(verifier, variable, variable->declaration.declarators, function);
+    if (variable_is_unsized(variable) &&
+        (is_result || function->kind == FUNCTION_KERNEL || parameter != &VECTOR_LAST(&function->parameters)))
         refuse(verifier, name->span,
                "'%.*s' needs a size above 0; only the last parameter of a device function may lack one",
                LEAF_ARG(verifier, name));
-    if (is_result && list->count > 1 && variable.space == DIRECTIVE_PARAM)
+    if (is_result && results->count > 1 && variable->space == DIRECTIVE_PARAM)
         doubt(verifier, name->span,
               "'%.*s' is one of several results, so it must be in .reg; or return one array",
               LEAF_ARG(verifier, name));
 }
 
+static void check_parameters(Verifier *verifier, const Function *function, const StatementList *list) {
+    for_each_statement (parameter, list) {
+        Variable variable = variable_of_parameter(verifier->module, parameter);
+        check_parameter(verifier, function, parameter, &variable);
+    }
+}
+
 static void check_head(Verifier *verifier, const Function *function) {
     const Operand *head = function->head.operands;
-    for_each_statement (result, &function->results)
-        check_parameter(verifier, function, &function->results, result);
-    for_each_statement (parameter, &function->parameters)
-        check_parameter(verifier, function, &function->parameters, parameter);
+    /* A definition's are checked as they are declared. */
+    if (!function->has_body) {
+        check_parameters(verifier, function, &function->results);
+        check_parameters(verifier, function, &function->parameters);
+    }
     for_each_statement (directive, &function->directives)
         check_directive(verifier, directive, false);
     if (function->kind == FUNCTION_PROTOTYPE)

@@ -2,6 +2,7 @@
 #include "base/spelling.h"
 #include "check/symbols/verifier.h"
 #include "isa/construct.h"
+#include "lexer/lexer.h"
 #include "tree/constant.h"
 
 /* In the order in which they stand. Only those of STAGE_STORAGE may be several. */
@@ -43,11 +44,11 @@ static Stage stage_of(const Reading *reading, NameId word) {
     return shape == SHAPE_LINKAGE ? STAGE_LINKAGE : STAGE_STORAGE;
 }
 
-static void refuse_unknown_word(Verifier *verifier, const Operand *word) {
-    Suggestion suggestion = {.typed = operand_text(verifier->module, word)};
+static void refuse_unknown_word(Verifier *verifier, NameId word, Span span) {
+    Suggestion suggestion = {.typed = name_text(verifier->module, word)};
     for (Directive known = DIRECTIVE_EXTERN; known <= DIRECTIVE_SURFREF; known++)
         suggestion_offer(&suggestion, directive_spelling(known));
-    doubt(verifier, word->span, "a declaration cannot have %.*s%s", TEXT_ARG(suggestion.typed),
+    doubt(verifier, span, "a declaration cannot have %.*s%s", TEXT_ARG(suggestion.typed),
           text_starts_with(suggestion.typed, TEXT(".bf16"))
               ? "; hold such a value in .b16, and a pair in .b32"
               : suggestion_phrase(verifier->arena, &suggestion));
@@ -91,7 +92,7 @@ static bool check_word(Reading *reading, const Operand *qualifier) {
     NameId word = word_of(qualifier);
     Stage stage = stage_of(reading, word);
     if (directive_shape(word) == SHAPE_UNKNOWN) {
-        refuse_unknown_word(verifier, qualifier);
+        refuse_unknown_word(verifier, word, qualifier->span);
         return false;
     }
     if (stage < reading->stage || (stage == reading->stage && stage != STAGE_STORAGE)) {
@@ -123,4 +124,17 @@ void check_qualifiers(Verifier *verifier, const Statement *statement, const Func
     if (reading.stage < STAGE_TYPE)
         refuse(verifier, declarator_name(names)->span, "'%.*s' needs a type, such as .b32",
                LEAF_ARG(verifier, declarator_name(names)));
+}
+
+/* The parser takes any unknown word for a directive. Before a qualifier on its line, it starts a declaration.
+ */
+void check_unknown_start(Verifier *verifier, const Statement *directive) {
+    const Module *module = verifier->module;
+    Span word = statement_name_span(module, directive);
+    Span next = lexer_next(module->source->text, word.end).span;
+    DirectiveShape shape = directive_shape(names_find(&module->names, source_text(module->source, next)));
+    bool qualifies = shape >= SHAPE_LINKAGE && shape <= SHAPE_ATTRIBUTE;
+    if (qualifies && !verifier->is_newer &&
+        !memchr(module->source->text + word.end, '\n', next.start - word.end))
+        refuse_unknown_word(verifier, directive->name, word);
 }

@@ -69,6 +69,8 @@ static DiagnosticKind kind_of_excess(const Verifier *verifier) {
 
 /* The lower limit of older headers is a gate. */
 static void check_parameters(Verifier *verifier, const Function *kernel) {
+    if (verifier->demands[kernel->index].most_parameter_bytes <= PARAMETER_BYTES)
+        return;
     Total total = {0};
     for_each_statement (parameter, &kernel->parameters) {
         Variable variable = variable_of_parameter(verifier->module, parameter);

@@ -69,7 +69,8 @@ static inline Meanings *table_meanings(SymbolTable *table, NameId name) {
 }
 
 static inline size_t stem_slot(const char *name) {
-    return (size_t)(name[1] % STEM_LETTERS) * STEM_LETTERS + (name[2] >= 'a' ? name[2] % STEM_LETTERS : 0);
+    unsigned first = (unsigned char)name[1], second = (unsigned char)name[2];
+    return first % STEM_LETTERS * STEM_LETTERS + (second % STEM_LETTERS & -(unsigned)(second >= 'a'));
 }
 
 /* The shape of a register such as %rd12, or 0 if table_find must be asked. */

@@ -10,7 +10,7 @@ static bool is_past_listing(const Verifier *verifier) {
            verifier->early_uses.count > 4 * (size_t)MAX_LISTED_DIAGNOSTICS;
 }
 
-void expect_label(Verifier *verifier, Text name, Span span) {
+void expect_label(Verifier *verifier, NameId name, Span span) {
     VECTOR_PUSH(verifier->arena, &verifier->early_uses,
                 (EarlyUse){name, span, verifier->table->depth, .wants_label = true});
 }
@@ -20,20 +20,16 @@ static bool is_intrinsic(Text name) {
     return text_starts_with(name, TEXT("_optix_")) || text_starts_with(name, TEXT("_rt_"));
 }
 
-static Text base_text(const Module *module, const Operand *identifier) {
-    return identifier->value ? name_text(module, name_facts(module, identifier->value)->base)
-                             : operand_text(module, identifier);
-}
-
 Entry *resolve_entry(Verifier *verifier, const Operand *identifier) {
     Entry *entry = table_find(verifier->table, identifier);
     if (entry) {
         note_use(verifier, entry);
         return entry;
     }
-    Text name = base_text(verifier->module, identifier);
+    NameId id = operand_name(verifier->module, identifier), base = name_facts(verifier->module, id)->base;
+    Text name = name_text(verifier->module, base);
     if (!is_intrinsic(name) && diagnostics_want(verifier->rewrite->diagnostics, DIAGNOSTIC_SYMBOL)) {
-        EarlyUse use = {name, identifier->span, verifier->table->depth,
+        EarlyUse use = {base, identifier->span, verifier->table->depth,
                         .advice = is_past_listing(verifier) ? NULL : advice_on_name(verifier, name)};
         VECTOR_PUSH(verifier->arena, &verifier->early_uses, use);
     }
@@ -52,7 +48,7 @@ const Declared *resolve_use(Verifier *verifier, const Statement *statement, cons
             return &sink;
         if (statement_role(module, statement) == ROLE_BRANCH &&
             identifier == statement_operand(statement, 0)) {
-            expect_label(verifier, operand_text(module, identifier), identifier->span);
+            expect_label(verifier, operand_name(verifier->module, identifier), identifier->span);
             return &label;
         }
     }
@@ -81,20 +77,19 @@ static void index_module(Verifier *verifier) {
 static const Span *later_in_module(Verifier *verifier, const EarlyUse *use) {
     if (!verifier->declared_at_top)
         index_module(verifier);
-    NameId name = names_find(&verifier->module->names, use->name);
+    NameId name = use->name;
     const Span *span =
         name < verifier->names_at_top && !use->wants_label ? verifier->declared_at_top[name] : NULL;
     return span && span->start > use->span.start ? span : NULL;
 }
 
 /* Each name gets one message in a function. */
-static bool is_reported(Verifier *verifier, Text name) {
-    NameId id = names_intern(verifier->arena, &verifier->reported, name);
-    if (id > verifier->reported_in.count)
-        VECTOR_PUSH(verifier->arena, &verifier->reported_in, UINT32_MAX);
-    uint32_t here = verifier->function ? verifier->function->index + 1 : 0,
-             last = verifier->reported_in.items[id - 1];
-    verifier->reported_in.items[id - 1] = here;
+static bool is_reported(Verifier *verifier, NameId name) {
+    uint32_t here = verifier->function ? verifier->function->index + 2 : 1;
+    while (verifier->reported_in.count <= name)
+        VECTOR_PUSH(verifier->arena, &verifier->reported_in, 0);
+    uint32_t last = verifier->reported_in.items[name];
+    verifier->reported_in.items[name] = here;
     return last == here;
 }
 
@@ -107,23 +102,24 @@ static void report_undeclared(Verifier *verifier, const EarlyUse *use) {
     if (is_reported(verifier, use->name))
         return;
     const Span *later = later_in_module(verifier, use);
-    const char *advice = use->advice                 ? use->advice
-                         : is_past_listing(verifier) ? ""
-                                                     : advice_on_name(verifier, use->name);
+    const char *advice = use->advice ? use->advice
+                         : is_past_listing(verifier)
+                             ? ""
+                             : advice_on_name(verifier, name_text(verifier->module, use->name));
     if (later)
         explain(verifier,
                 warn(verifier, DIAGNOSTIC_SYMBOL, use->span,
                      "'%.*s' is used before its declaration, which ptxas refuses; declare it first",
-                     TEXT_ARG(use->name)),
+                     NAME_ARG(verifier, use->name)),
                 *later, "it is declared here");
     else if (use->wants_label)
         refuse(verifier, use->span, "there is no label '%.*s' in this scope or one around it%s",
-               TEXT_ARG(use->name), advice);
-    else if (verifier->is_newer && may_be_special(use->name))
+               NAME_ARG(verifier, use->name), advice);
+    else if (verifier->is_newer && may_be_special(name_text(verifier->module, use->name)))
         doubt(verifier, use->span, "'%.*s' is not declared, and is taken for a new special register%s",
-              TEXT_ARG(use->name), advice);
+              NAME_ARG(verifier, use->name), advice);
     else
-        refuse(verifier, use->span, "'%.*s' is not declared%s", TEXT_ARG(use->name), advice);
+        refuse(verifier, use->span, "'%.*s' is not declared%s", NAME_ARG(verifier, use->name), advice);
 }
 
 /* The scope that is closing has declared the name after its use. */
@@ -137,13 +133,13 @@ static void judge_late(Verifier *verifier, const EarlyUse *use, const Entry *ent
     Diagnostic *diagnostic;
     if (use->wants_label)
         diagnostic = refuse(verifier, use->span, "a branch goes to a label, and '%.*s' is %s",
-                            TEXT_ARG(use->name), describe_declared(verifier, &entry->declared));
+                            NAME_ARG(verifier, use->name), describe_declared(verifier, &entry->declared));
     else if (kind == DECLARED_LABEL)
         diagnostic = doubt(verifier, use->span, "'%.*s' is a label, which only a branch can name",
-                           TEXT_ARG(use->name));
+                           NAME_ARG(verifier, use->name));
     else
         diagnostic = refuse(verifier, use->span, "'%.*s' is used before its declaration; move that up",
-                            TEXT_ARG(use->name));
+                            NAME_ARG(verifier, use->name));
     explain(verifier, diagnostic, entry->declared.span, "it is declared here");
 }
 
@@ -155,7 +151,7 @@ void settle_early_uses(Verifier *verifier) {
         kept--;
     for (size_t i = kept; i < end; i++) {
         EarlyUse use = uses[i];
-        const Entry *entry = depth ? table_find_text(verifier->table, use.name) : NULL;
+        const Entry *entry = depth ? table_find_name(verifier->table, use.name) : NULL;
         use.depth--;
         if (entry && entry->depth == depth)
             judge_late(verifier, &use, entry);

@@ -74,16 +74,18 @@ static const char *rule_of_types(const Subject *subject) {
     const Variable *variable = subject->variable;
     NameId type = variable->declaration.type;
     FunctionKind kind = subject->owner ? subject->owner->kind : FUNCTION_DEVICE;
+    if (type == DIRECTIVE_SAMPLERREF && kind != FUNCTION_PROTOTYPE &&
+        !has_independent_samplers(subject->verifier->module))
+        return "is a sampler, so the .target needs texmode_independent";
+    /* ptxas finds the rest when it gives a variable its room. */
+    if (subject->owner && !subject->owner->has_body)
+        return NULL;
     if (type == DIRECTIVE_PRED && variable->space != DIRECTIVE_REG)
         return "is a predicate, which can only be in .reg";
     if (variable->space == DIRECTIVE_REG && variable->declarator.is_array)
         return "is an array, which cannot be in .reg; declare a range, as in %r<4>, or use .local";
-    if (kind == FUNCTION_PROTOTYPE)
-        return NULL;
     if (variable->space == DIRECTIVE_PARAM && (variable->declaration.lanes > 1 || type == DIRECTIVE_F16X2))
         return "cannot have this type in .param; use a scalar of its size, or an aligned array of .b8";
-    if (type == DIRECTIVE_SAMPLERREF && !has_independent_samplers(subject->verifier->module))
-        return "is a sampler, so the .target needs texmode_independent";
     bool is_global = variable->space == DIRECTIVE_GLOBAL && !subject->verifier->function &&
                      variable->declaration.linkage != DIRECTIVE_COMMON;
     if (class_of_type(type) == CLASS_OPAQUE && !is_global && kind != FUNCTION_KERNEL)

@@ -8,7 +8,7 @@
 
 /* A name that nothing had declared where it was used. It may yet be a label. */
 typedef struct {
-    Text name;
+    NameId name;
     Span span;
     uint32_t depth;
     bool wants_label;
@@ -24,10 +24,11 @@ typedef struct {
 
 typedef VECTOR(Holding) Holdings;
 
-/* What a definition's shared memory is made of. */
+/* What a definition needs room for. */
 typedef struct {
     Holdings shared; /* its own variables, and those of the module that it names */
     VECTOR(NameId) callees;
+    uint64_t most_parameter_bytes; /* with all the padding that there could be */
 } Demand;
 
 typedef struct {
@@ -39,8 +40,7 @@ typedef struct {
     const Function *function; /* the definition that is being read, or NULL */
 
     VECTOR(EarlyUse) early_uses;
-    NameTable reported;           /* undeclared names that have their message */
-    VECTOR(uint32_t) reported_in; /* for each of them, the function's index plus 1 */
+    VECTOR(uint32_t) reported_in; /* by NameId: the last function in which it had a message */
     const Span **declared_at_top; /* by NameId; made for the first undeclared name */
     size_t names_at_top;
     NameTable debug_names; /* the labels of sections, and the numbers of files */
@@ -66,13 +66,15 @@ typedef struct {
 #define NAME_ARG(verifier, name) TEXT_ARG(name_text((verifier)->module, name))
 
 /* declare.c */
-void declare_variables(Verifier *verifier, const Statement *statement, DeclaredPlace place);
+void declare_variables(Verifier *verifier, const Statement *statement);
+void declare_parameter(Verifier *verifier, const Statement *parameter, DeclaredPlace place);
 void declare_label(Verifier *verifier, const Statement *label);
 void declare_unknown(Verifier *verifier, const Statement *directive);
 void refuse_repeat(Verifier *verifier, Text name, Span span, Span first);
 
 /* qualifiers.c, variables.c and initializers.c: whether a declaration is legal in itself. */
 void check_qualifiers(Verifier *verifier, const Statement *statement, const Function *owner);
+void check_unknown_start(Verifier *verifier, const Statement *directive);
 /* `owner` is the function of a parameter, and else NULL. */
 void check_variable(Verifier *verifier, const Variable *variable, const Operand *declarator,
                     const Function *owner);
@@ -83,6 +85,8 @@ ConstantKind constant_kind(const Operand *expression);
 
 /* functions.c */
 void declare_function(Verifier *verifier, const Statement *statement);
+void check_parameter(Verifier *verifier, const Function *function, const Statement *parameter,
+                     const Variable *variable);
 void check_alias(Verifier *verifier, const Statement *directive);
 void check_functions_are_defined(Verifier *verifier);
 
@@ -90,7 +94,7 @@ void check_functions_are_defined(Verifier *verifier);
 Entry *resolve_entry(Verifier *verifier, const Operand *identifier);
 /* The same for any name in an instruction. It is never NULL. */
 const Declared *resolve_use(Verifier *verifier, const Statement *statement, const Operand *identifier);
-void expect_label(Verifier *verifier, Text name, Span span);
+void expect_label(Verifier *verifier, NameId name, Span span);
 /* Before a scope closes, and after each statement of the module. */
 void settle_early_uses(Verifier *verifier);
 
@@ -98,6 +102,9 @@ void settle_early_uses(Verifier *verifier);
 const char *advice_on_name(Verifier *verifier, Text name);
 /* "a register", "a .shared variable", "a label". */
 const char *describe_declared(Verifier *verifier, const Declared *declared);
+
+/* shape.c: 0 if a name needs a closer look. */
+uint64_t shape_of_instruction(Verifier *verifier, const Statement *statement);
 
 /* calls.c */
 void check_call(Verifier *verifier, const Resolved *call);

@@ -3,6 +3,7 @@
 import collections
 import hashlib
 import json
+import random
 import re
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from cutting import OPCODE, Cutter, Sample
 
 sys.path.append(str(Path(__file__).parent.parent / "gates"))
 import probes  # noqa: E402
+import table  # noqa: E402
 
 Samples = dict[str, list[Sample]]
 SAMPLES_OF_AN_OPCODE = 2
@@ -61,8 +63,9 @@ def of_modules(ptxrw: str, folders: Sequence[Path], cache: Path) -> Samples:
 
 
 def of_probes(ptxrw: str) -> Samples:
-    """Under the first of PROBE_HEADERS, for which many are not valid."""
-    text, _ = probes.module_of(probes.Header(*PROBE_HEADERS[0]), [p for p in probes.all_probes() if p.in_body])
+    """Those written by hand, and those made from each row. Many are not valid under the header that they get here."""
+    chosen = [probe for probe in probes.all_probes() if probe.in_body] + table.Table(ptxrw).probes(random.Random(1), 2)
+    text, _ = probes.module_of(probes.Header(*PROBE_HEADERS[0]), chosen)
     samples: Samples = collections.defaultdict(list)
     for mnemonic, sample in Cutter(formatted(ptxrw, text)).samples(lambda mnemonic, _: mnemonic[0] != "."):
         samples[mnemonic].append(sample)
