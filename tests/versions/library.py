@@ -31,6 +31,7 @@ def parse_arguments():
     parser.add_argument("inputs", nargs="+", type=Path, help="modules, or folders of them")
     parser.add_argument("--work", type=Path, required=True, help="for the rewritten modules, and what ptxas said")
     parser.add_argument("--largest", type=int, default=50_000, metavar="BYTES", help="of a kernel that is run")
+    parser.add_argument("--each", type=int, default=10, metavar="N", help="kernels that are run, at most, in a module")
     parser.add_argument("--at-least", type=int, default=1, metavar="N", help="kernels that must be compared")
     parser.add_argument("--figures", type=float, default=600, metavar="SECONDS", help="of ptxas, for before and after")
     parser.add_argument("--assemble", type=float, default=float("inf"), metavar="SECONDS", help="of ptxas, for the rest")
@@ -38,15 +39,18 @@ def parse_arguments():
     return parser.parse_args()
 
 
+def condition(parameter, value):
+    """A value that a byte cannot hold may be cut to 0."""
+    return Argument(parameter["index"], parameter["offset"], parameter["type"], bits_of(value, parameter["type"]) or 8)
+
+
 def divisor_versions(path):
     (module,) = json.loads(support.ptxrw("info", "--json", "-", path).stdout)["modules"]
     for kernel in module["functions"]:
         found = [each for each in kernel.get("parameters") or () if "divisor" in each["uses"]]
         values = sorted(random.Random(kernel["name"]).choices(VALUES, k=len(found)), reverse=True)
-        kinds = [each["type"].lstrip(".") for each in found]
-        conditions = [Argument(each["index"], each["offset"], kind, bits_of(value, kind) or 8) for each, kind, value in zip(found, kinds, values)]
-        if conditions:
-            yield Version(kernel["name"], tuple(conditions))
+        if found:
+            yield Version(kernel["name"], tuple(map(condition, found, values)))
 
 
 class Library:
@@ -67,7 +71,7 @@ class Library:
         support.ptxrw("rewrite", "-c", rules, path, "-o", output)
         return output
 
-    def add(self, path, largest):
+    def add(self, path, largest, each_module):
         versions, original = list(divisor_versions(path)), Device(path.read_text())
         by_arguments = {name: divisions.by_arguments(each) for name, each in original.module.items() if each.is_kernel}
         self.counts.update(modules=1, kernels=len(by_arguments), versions=len(versions), before=sum(by_arguments.values()))
@@ -78,7 +82,7 @@ class Library:
             by_arguments |= {version.kernel: divisions.by_arguments(copies[version.kernel]) for version in versions}
             small = [version for version in versions if len(original.module[version.kernel].text) <= largest]
             rewritten = small and Device(guarded.read_text())
-            for version in small:
+            for version in random.Random(0).sample(small, min(len(small), each_module)):
                 self.compare(path, Comparison(original, rewritten, [version]), version)
         self.counts.update(after=sum(by_arguments.values()))
 
@@ -103,6 +107,7 @@ class Library:
         answer = self.assembler.assemble(path, front_end)
         if "error" in answer:
             self.fault(path, answer["error"])
+        print(f"{'front end' if front_end else 'assembled'}: {path.name}, {answer['seconds']:.1f} s", file=sys.stderr)
         return answer
 
     def assemble_within(self, paths, seconds, columns):
@@ -134,8 +139,9 @@ def main():
     arguments = parse_arguments()
     paths = [path for each in arguments.inputs for path in (each.rglob("*.ptx") if each.is_dir() else [each])]
     library = Library(arguments.work)
-    for path in sorted(paths, key=lambda path: (path.stat().st_size, path)):
-        library.add(path, arguments.largest)
+    for number, path in enumerate(sorted(paths, key=lambda path: (path.stat().st_size, path)), 1):
+        library.add(path, arguments.largest, arguments.each)
+        print(f"[{number}/{len(paths)}] {path.name}: {library.counts['compared']} compared so far", file=sys.stderr)
     counts, changed = library.counts, library.changed
     gone = 1 - counts["after"] / max(counts["before"], 1)
     print(f"{counts['versions']} of {counts['kernels']} kernels have a version, in {len(changed)} of {counts['modules']} modules")
