@@ -13,7 +13,7 @@ lint: lint-c lint-scripts
 lint-c: $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 
-tidy/examples/nvrtc.c: private INCLUDES += $(shell scripts/nvcc-folders INCLUDES | sed "s/.*/-isystem '&'/")
+tidy/examples/nvrtc.c tidy/examples/jit.c: private INCLUDES += $(shell scripts/nvcc-folders INCLUDES | sed "s/.*/-isystem '&'/")
 
 tidy/%: $(GENERATED)
 	@clang-tidy --quiet $* -- -std=gnu11 $(INCLUDES) -fno-caret-diagnostics

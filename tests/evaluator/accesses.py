@@ -9,8 +9,8 @@ ATOMICS = {"add", "min", "max", "and", "or", "xor", "exch", "cas", "inc", "dec"}
 
 class Accesses(Instructions):
     def load(self, result, base, offset=0, window=0):
-        kind = result[1]
-        return self.step("load", result, base, self.constant(offset), self.constant(window), bits=kind.bits, mode=FLOAT * kind.is_float)
+        kind, address = result[1], (base, self.constant(offset), self.constant(window))
+        return self.step("load", result, *address, bits=kind.bits, mode=FLOAT * kind.is_float)
 
     def store(self, value, base, offset=0, window=0):
         self.step("store", None, base, self.constant(offset), self.constant(window), value, bits=value[1].bits)

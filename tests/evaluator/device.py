@@ -55,7 +55,9 @@ class Result(NamedTuple):
                 if expected != actual:
                     return f"{describe(*actual)}, but in the original {describe(*expected)}"
         expected, actual = ((each.state, len(each.effects) // EFFECT.size, each.printed) for each in (self, other))
-        return None if expected == actual else "{} after {} effects and {!r}, not {} after {} and {!r}".format(*actual, *expected)
+        if expected == actual:
+            return None
+        return "{} after {} effects and {!r}, not {} after {} and {!r}".format(*actual, *expected)
 
 
 def describe(thread, place, size, value):
@@ -157,7 +159,9 @@ class Device:
             size = 8 if length in ("l", "ll", "z") or letter in "psfFeEgG" else 4
             offset, count = -(-offset // size) * size + size, count + 1
             data = self.read(arguments + offset - size, size)
-            value = struct.unpack("<d", data)[0] if letter in "fFeEgG" else int.from_bytes(data, "little", signed=letter in "di")
+            value = int.from_bytes(data, "little", signed=letter in "di")
+            if letter in "fFeEgG":
+                (value,) = struct.unpack("<d", data)
             if letter in "sc":
                 return f"%{flags}s" % (self.string(value) if letter == "s" else chr(value & 255))
             return hex(value) if letter == "p" else f"%{flags}{letter}" % value

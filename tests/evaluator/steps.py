@@ -120,8 +120,9 @@ class Steps:
             self.effect(value)
         for result in results:
             self.step("scramble", value, value)
-            is_float = opcode.types and opcode.types[0].is_float and self.scope.width(result) == opcode.types[0].bits
-            self.step("float_from_hash" if is_float else "mov", self.place(result, U64), value, bits=self.scope.width(result) or 0)
+            bits = self.scope.width(result) or 0
+            is_float = opcode.types[:1] == [Type(bits, is_float=True)]
+            self.step("float_from_hash" if is_float else "mov", self.place(result, U64), value, bits=bits)
 
     def source(self, text, opcode):
         """A literal may have replaced a register, so it must be cut to the same width."""

@@ -51,11 +51,11 @@ class Runner:
 
 
 def compare_shapes(runner, source):
-    gpu = runner.gpu
-    plain, exact, fixed = (support.compile_to_ptx(source, f"-arch={gpu.arch}", *flags) for flags in ([], [EXACT], ["-DFIXED_SHAPE"]))
+    gpu, builds = runner.gpu, ([], [EXACT], ["-DFIXED_SHAPE"])
+    plain, exact, fixed = (support.compile_to_ptx(source, f"-arch={gpu.arch}", *flags) for flags in builds)
     cases = list(shapes.versions_and_launches(source, read_module(plain)))
     versions = [version for version, _ in cases]
-    timed, compared = ([text, with_versions(text, versions), with_versions(text, versions, only=True)] for text in (plain, exact))
+    timed, compared = ([text, *(with_versions(text, versions, only) for only in (False, True))] for text in (plain, exact))
     original, guarded, only, recompiled = map(gpu.load, [*timed, fixed])
     expected, exact_guarded, exact_only = map(gpu.load, compared)
     for version, launch in cases:

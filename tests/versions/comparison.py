@@ -47,8 +47,3 @@ class Comparison:
             return None if (actual.state, len(actual.effects)) == ("trapped", EFFECT.size) else "it does not trap at once"
         ran = {int(match[1]) - 1 for match in map(VERSION_LABEL.fullmatch, labels) if match}
         return expected.difference(actual) or (None if ran == {number} - {None} else f"copies {ran} ran, not {number}")
-
-    def forget(self):
-        """Frees the kernels that were lowered."""
-        for device in (self.original, self.rewritten):
-            device.programs.clear()

@@ -84,6 +84,8 @@ class Library:
             rewritten = small and Device(guarded.read_text())
             for version in random.Random(0).sample(small, min(len(small), each_module)):
                 self.compare(path, Comparison(original, rewritten, [version]), version)
+                original.programs.clear()
+                rewritten.programs.clear()
         self.counts.update(after=sum(by_arguments.values()))
 
     def compare(self, path, comparison, version):
@@ -101,7 +103,7 @@ class Library:
                 divided |= launch is fit and expected.divisions > 0 and bool(expected.effects)
                 self.counts.update(launches=1)
         self.counts.update(tried=1, compared=divided)
-        return comparison.forget()
+        return None
 
     def assemble(self, path, front_end=False):
         answer = self.assembler.assemble(path, front_end)
