@@ -93,11 +93,15 @@ class Body:
         self.labels = 0
         self.exits = ["$end"]
         self.depth = 0
+        self.hides_ntid = False
 
     def emit(self, template, bits=None, guard=""):
         fields = Fields(self.chance, bits or self.chance.choice(WIDTHS))
         comment = self.chance.choice([""] * 20 + [" // div", " /* %ntid.x */"])
-        self.lines.append(f"\t{(guard + template).format_map(fields)};{comment}")
+        line = (guard + template).format_map(fields)
+        if self.hides_ntid and "%ntid" in line:  # only the special register may be read as 16 bits
+            line = line.replace("mov.u16", "cvt.u16.u32")
+        self.lines.append(f"\t{line};{comment}")
 
     def guard(self, chance=0.15):
         return "@{negation}{r1} " if self.chance.random() < chance else ""
@@ -280,8 +284,10 @@ class Body:
         kind, hidden = ".pred" if bits == 1 else f".b{bits}", [f"{STEMS[bits]}{number}" for number in range(count)]
         self.lines.append("\t{")
         self.arithmetic()
+        was_hidden = self.hides_ntid
         if self.chance.random() < 0.15:
             self.emit(".reg .v4 .u32 %ntid")
+            self.hides_ntid = True
             self.emit("mov.v4.u32 %ntid, {{{r32}, {r32}, {r32}, {r32}}}")
         elif self.chance.random() < 0.5:
             self.emit(f".reg {kind} {STEMS[bits]}<{count}>")
@@ -293,6 +299,7 @@ class Body:
         self.statements(6)
         if self.chance.random() < 0.3:
             self.land(self.exits[-1])
+        self.hides_ntid = was_hidden
         self.lines.append("\t}")
 
     def text(self, size, prologue, epilogue):

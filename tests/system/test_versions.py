@@ -7,8 +7,9 @@ import sys
 
 import support
 from compiled import DIVIDER, Inspected
-from evaluator import Device, Launch, buffer
+from evaluator import Device, Launch, buffer, words
 from evaluator.reader import read_module
+from generators import divisions as hard
 from generators import versioned_kernels
 from versions import divisions, rules, shapes
 from versions.arguments import Launches
@@ -68,6 +69,40 @@ class RandomKernels(Compared):
             module = versioned_kernels.module(seed)
             with self.subTest(seed=seed):
                 support.assemble(with_versions(module.text, module.versions, only=seed % 4 == 3), "-O0")
+
+
+class WideDivisions(Compared):
+    KERNEL = """.visible .entry k{}(.param .u64 data, .param .s64 by) {{
+        .reg .b32 %r; .reg .b64 %at, %by, %x, %y<4>;
+        ld.param.u64 %at, [data]; ld.param.s64 %by, [by]; mov.u32 %r, %tid.x; mad.wide.u32 %at, %r, 8, %at;
+        ld.global.u32 %r, [%at]; {};
+        div.s64 %y0, %x, %by; rem.s64 %y1, %x, %by; div.u64 %y2, %x, %by; rem.u64 %y3, %x, %by;
+        st.global.v2.u64 [%at+4096], {{%y0, %y1}}; st.global.v2.u64 [%at+8192], {{%y2, %y3}}; }}
+    """
+    WIDENINGS = (
+        "cvt.s64.s32 %x, %r",
+        "cvt.u64.s32 %x, %r",
+        "cvt.s64.u32 %x, %r",
+        "cvt.s64.s16 %x, %r",
+        "ld.global.s32 %x, [%at]",
+        "mul.wide.s32 %x, %r, 2",
+        "cvt.s64.s32 %x, %r; not.b32 %r, %r",
+        "cvt.s64.s32 %x, %r; sub.s64 %x, %x, 1",
+    )
+
+    def test_dividends_that_came_from_32_bits(self):
+        """The one quotient that does not fit 32 bits is that of the least number by -1."""
+        text = hard.HEADER + "".join(self.KERNEL.format(*each) for each in enumerate(self.WIDENINGS))
+        sizes = (1, 2, 3, 7, 5120, 2**30, 2**31 - 1, 2**31, 2**31 + 1, 2**32 - 1, 2**32, 2**32 + 3, 2**63)
+        for divisor in (sign * size for size in sizes for sign in (1, -1)):
+            condition = rules.Argument(1, None, "s64", divisor % 2**64)
+            versions = [rules.Version(f"k{number}", (condition,)) for number in range(len(self.WIDENINGS))]
+            devices = Device(text), Device(with_versions(text, versions))
+            for version in versions:
+                for device in devices:
+                    device.write(buffer(0), words(hard.dividends(abs(divisor), 32, 256)).tobytes())
+                before, after = (device.run(Launch(version.kernel, 1, 256, (buffer(0), divisor))) for device in devices)
+                self.assertEqual((before.difference(after), after.divisions), (None, 0), version.rule())
 
 
 class WrongGuards(support.TestCase):

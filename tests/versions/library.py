@@ -31,7 +31,7 @@ def parse_arguments():
     parser.add_argument("inputs", nargs="+", type=Path, help="modules, or folders of them")
     parser.add_argument("--work", type=Path, required=True, help="for the rewritten modules, and what ptxas said")
     parser.add_argument("--largest", type=int, default=50_000, metavar="BYTES", help="of a kernel that is run")
-    parser.add_argument("--each", type=int, default=10, metavar="N", help="kernels that are run, at most, in a module")
+    parser.add_argument("--each", type=int, default=15, metavar="N", help="kernels that are run, at most, in a module")
     parser.add_argument("--at-least", type=int, default=1, metavar="N", help="kernels that must be compared")
     parser.add_argument("--figures", type=float, default=600, metavar="SECONDS", help="of ptxas, for before and after")
     parser.add_argument("--assemble", type=float, default=float("inf"), metavar="SECONDS", help="of ptxas, for the rest")
