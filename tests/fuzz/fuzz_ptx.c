@@ -62,7 +62,7 @@ static void require_stable_format(Arena *arena, const Module *module) {
 /* The length chooses, which leaves all of the input free to be PTX. */
 static RewriteOptions options_for(Arena *arena, Text input) {
     RewriteOptions choices[] = {
-        {.raise_version = true},
+        {.raise_version = true, .profile_generate = input.length % 5 == 0},
         {.whole_program = true, .fold_clusters = true, .strip_debug = true, .minimize_version = true},
         {.set_version = PTX(9, 0), .set_target = {.number = 90}},
     };

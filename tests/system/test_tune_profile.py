@@ -83,6 +83,29 @@ class WholeLoop(Tuning):
             self.assertEqual(sum(divided), 60 if kernel == "transpose" else 0)
 
 
+class InBuilds(Tuning):
+    SOURCE = """namespace { __global__ void hidden(unsigned *p, unsigned d) { p[threadIdx.x] /= d; } }
+void run(unsigned *p) { hidden<<<1, 64>>>(p, 7); }"""
+
+    def test_a_contract_from_one_directory_and_way_of_building_serves_another(self):
+        nvcc = [support.tool("nvcc"), "-arch=sm_90", "-fatbin"]
+        self.write("a/k.cu", self.SOURCE)
+        self.write("b/k.cu", self.SOURCE)
+        self.ptxrw("wrap", "-Werror", "--profile-generate", *nvcc, "-rdc=true", "-maxrregcount=32", "a/k.cu")
+        self.ptxrw("extract", "k.fatbin", "-o", "modules")
+        [module] = (self.folder / "modules").rglob("*.ptx")
+        self.assertIn(".maxnreg 32", module.read_text())
+        name = re.search(r"\.entry (\w+)", module.read_text())[1]
+        log = Device(module.read_text()).run(Launch(name, 1, 64, (buffer(0), 7))).printed
+        self.tune(log, "k.fatbin", "-o", "c", module=None)
+        self.assertIn("$ptxrw_version1", self.ptxrw("wrap", "-Werror", "-c", "c", *nvcc[:2], "-ptx", "b/k.cu", "-o", "-").stdout)
+
+    def test_the_stand_in_for_ptxas(self):
+        env = {"PTXRW_OPTIONS": "--profile-generate", "PTXAS": support.ptxas(13)}
+        self.command("ptxrw-ptxas", "-arch=sm_80", self.write("k.ptx", HEADER + divider()), "-o", "k.cubin", env=env)
+        self.assertIn(b"ptxrw-profile/1 k %llu", (self.folder / "k.cubin").read_bytes())
+
+
 class Choice(Tuning):
     TWO = HEADER + divider(count=2)
 

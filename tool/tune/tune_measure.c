@@ -89,7 +89,8 @@ static void attempt_rules(void *context) {
     Text text;
     Module *module =
         unit_load(arena, unit, &text, &unseen) ? pipeline_parse(arena, unit->name, text, &unseen) : NULL;
-    Rewrite *rewrite = module ? pipeline_rewrite(module, attempt->options, &unseen) : NULL;
+    Rewrite *rewrite =
+        module ? pipeline_rewrite(module, unit_options(arena, unit, attempt->options), &unseen) : NULL;
     if (!rewrite || unseen.errors) {
         attempt->cost.fault = rewrite ? FAULT_REFUSED : FAULT_SYSTEM;
         return;
