@@ -175,7 +175,7 @@ static bool visit_kernels(Profiler *profiler) {
         const Function *function = module->top.items[place].function;
         const Symbol *symbol = symbols_find(profiler->symbols, function->name);
         profiler->is_declared |= symbol == profiler->vprintf;
-        if (function->kind == FUNCTION_KERNEL && symbol->definition == function)
+        if (symbol && symbol->is_kernel && symbol->definition == function)
             changed |= visit_kernel(profiler, symbol, place);
         arena_reset(profiler->scratch);
     }
