@@ -2,6 +2,7 @@
  * over. */
 #include "tests/fuzz/properties.h"
 #include "tool/binary/bytes.h"
+#include "tool/binary/cubin_figures.h"
 #include "tool/binary/entry.h"
 #include "tool/binary/read.h"
 #include "tool/binary/sources.h"
@@ -86,7 +87,8 @@ static void inspect(Arena *arena, const Container *container, const Entry *entry
     names_intern(arena, &names, TEXT("k"));
     cubin_shared_name(&cubin, &names);
     cubin_sources(container, entry, &cubin);
-    cubin_is_whole(arena, contents);
+    CubinFunctions functions;
+    cubin_figures(arena, contents, entry->target, &functions);
     require(cubin_code_equals(&cubin, &cubin), "a cubin has its own code");
 }
 

@@ -84,7 +84,9 @@ class Keys(Watched):
         self.run_on(text(7, 10, 11))
         self.assertEqual(self.runs(text(12, 99, 100)), [])
         self.assertEqual(self.runs(text(7, 10, 10)), ["a"])
-        self.run_on(text(7, 10, 11, target=8), status=1)
+        self.run_on(text(7, 10, 11, target=8), "-Wno-symbol", status=1)
+        for name in ("k__local_depot1", "k__local_depot2"):
+            self.assertEqual(self.runs(module(kernel(name))), [name])
 
     def test_a_fault_outside_every_kernel(self):
         self.run_on(THREE)

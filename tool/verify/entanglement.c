@@ -1,5 +1,6 @@
 #include "tool/verify/entanglement.h"
 
+#include "tool/verify/fingerprint.h"
 #include "tree/declaration.h"
 
 static bool declares(const Function *function, Directive space) {
@@ -27,16 +28,26 @@ static bool is_static_shared(const Statement *statement) {
            declaration_read(statement).linkage != DIRECTIVE_EXTERN;
 }
 
-/* Other debug sections name labels in the functions. A name like %s1 is not interned, so its uses are lost.
- */
+/* A name like %s1 is not interned, so its uses would be lost. */
+static bool has_plain_name(const Module *module, const Statement *statement, const Operand *declarator) {
+    const Operand *name = declarator_name(declarator);
+    if (is_static_shared(statement) &&
+        (name->kind != OPERAND_NAME || declarator_read(module, declarator).is_range))
+        return false;
+    return !fingerprint_hides(operand_text(module, name));
+}
+
+/* Other debug sections name labels in the functions. */
 static bool is_plain_context(const Module *module, const Statement *statement) {
     if (statement->kind == STATEMENT_SECTION)
         return statement->section->body.count <= 2 ||
                text_is(operand_text(module, &statement->section->name), ".debug_str");
-    if (is_static_shared(statement))
-        for_each_declarator(declarator,
-                            statement) if (declarator_name(declarator)->kind != OPERAND_NAME ||
-                                           declarator_read(module, declarator).is_range) return false;
+    if (statement->kind != STATEMENT_DECLARATION)
+        return true;
+    for_each_declarator(declarator, statement) {
+        if (!has_plain_name(module, statement, declarator))
+            return false;
+    }
     return true;
 }
 
@@ -55,7 +66,7 @@ bool module_comes_apart(const Module *module, const Symbols *symbols) {
             (statement > module->top.items && shares_line(module, statement - 1, statement)))
             return false;
     for_each_item (symbol, &symbols->all)
-        if (!stands_apart(*symbol))
+        if (!stands_apart(*symbol) || fingerprint_hides(name_text(module, (*symbol)->name)))
             return false;
     return true;
 }
@@ -139,8 +150,9 @@ static void tie_users_of_shared(const Web *web) {
     bool *is_variable = ARENA_ARRAY(web->arena, bool, names), has_any = false;
     for_each_statement (statement, &web->module->top)
         if (is_static_shared(statement))
-            for_each_declarator(declarator, statement) has_any =
-                is_variable[declarator_name(declarator)->value] = true;
+            for_each_declarator(declarator, statement) {
+                has_any = is_variable[declarator_name(declarator)->value] = true;
+            }
     const Symbol **users = ARENA_ARRAY(web->arena, const Symbol *, names);
     for_each_item (symbol, &web->symbols->all) {
         if (!(*symbol)->definition)

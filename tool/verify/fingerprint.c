@@ -94,9 +94,9 @@ Digest fingerprint(Arena *scratch, Text function) {
     return digest;
 }
 
-bool fingerprint_hides(const char *message) {
+bool fingerprint_hides(Text text) {
     for (size_t i = 0; i < COUNT_OF(numbered_stems); i++)
-        if (strstr(message, numbered_stems[i].data))
+        if (memmem(text.data, text.length, numbered_stems[i].data, numbered_stems[i].length))
             return true;
     return false;
 }

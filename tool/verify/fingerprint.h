@@ -10,7 +10,7 @@
  * come somewhere after the text. */
 Digest fingerprint(Arena *scratch, Text function);
 
-/* Whether a message holds a name that may differ between texts of one fingerprint. */
-bool fingerprint_hides(const char *message);
+/* Whether it holds a name that may differ between texts of one fingerprint. */
+bool fingerprint_hides(Text text);
 
 #endif

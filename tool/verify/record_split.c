@@ -99,7 +99,7 @@ static bool add_message(const Split *split, Record *record, AnchoredMessage mess
 }
 
 static bool split_message(const Split *split, ToolMessage message) {
-    if (strstr(message.text, " line") || fingerprint_hides(message.text))
+    if (strstr(message.text, " line") || fingerprint_hides(text_of(message.text)))
         return false;
     if (!message.line)
         return add_message(split, record_for(split, owner_of_text(split, message.text)),
