@@ -185,6 +185,26 @@ static void attach_note(Diagnostics *diagnostics, Diagnostic *diagnostic, Locati
         }                                                                                                    \
     } while (0)
 
+static bool are_alike(const Diagnostic *a, const Diagnostic *b) {
+    return a->severity == b->severity && a->location.line == b->location.line &&
+           a->location.column == b->location.column && !strcmp(a->message, b->message);
+}
+
+/* Takes back the one that was just listed, if a recent one says the same. */
+static Diagnostic *unless_repeated(Diagnostics *diagnostics, Diagnostic *diagnostic) {
+    if (!diagnostic || !diagnostics->drops_repeats || diagnostic->severity == SEVERITY_REMARK)
+        return diagnostic;
+    for (size_t back = 2; back <= diagnostics->listed.count && back / 2 <= MAX_LISTED_DIAGNOSTICS; back++) {
+        if (!are_alike(diagnostic, diagnostics->listed.items[diagnostics->listed.count - back]))
+            continue;
+        diagnostics->listed.count--;
+        diagnostics->verifier_errors -= diagnostic->is_for_ptxas;
+        --*(diagnostic->severity == SEVERITY_ERROR ? &diagnostics->errors : &diagnostics->warnings);
+        return NULL;
+    }
+    return diagnostic;
+}
+
 Diagnostic *diagnose(Diagnostics *diagnostics, DiagnosticKind kind, Location location, const char *format,
                      ...) {
     Diagnostic *diagnostic = admit(diagnostics, kind, kinds[kind].usual);
@@ -196,14 +216,14 @@ Diagnostic *diagnose_as(Diagnostics *diagnostics, DiagnosticKind kind, Severity 
                         const char *format, ...) {
     Diagnostic *diagnostic = admit(diagnostics, kind, severity);
     FORWARD(list, diagnostic, location);
-    return diagnostic;
+    return unless_repeated(diagnostics, diagnostic);
 }
 
 Diagnostic *diagnose_at(Diagnostics *diagnostics, DiagnosticKind kind, Source *source, Span span,
                         const char *format, ...) {
     Diagnostic *diagnostic = admit(diagnostics, kind, kinds[kind].usual);
     FORWARD(list, diagnostic, source_locate(source, span));
-    return diagnostic;
+    return unless_repeated(diagnostics, diagnostic);
 }
 
 void note(Diagnostics *diagnostics, Diagnostic *diagnostic, Location location, const char *format, ...) {

@@ -88,6 +88,7 @@ typedef struct {
     size_t unlisted;
     size_t shown; /* of those listed; for whoever shows them to keep */
     Status status;
+    bool drops_repeats; /* code was copied, and each of its faults is to be told once */
 } Diagnostics;
 
 /* Whether there are errors, and all are of instruction, symbol or resources. The module is then whole and

@@ -28,7 +28,7 @@ uint32_t single_length(const Statement *statement) {
         return is_prototype || statement_is(next, DIRECTIVE_CALLTARGETS) ? 2 : 0;
     }
     return statement->kind == STATEMENT_DECLARATION && statement->name != DIRECTIVE_REG &&
-           statement->name != DIRECTIVE_PARAM && declaration_read(statement).linkage != DIRECTIVE_EXTERN;
+           statement->name != DIRECTIVE_PARAM;
 }
 
 uint32_t prologue_end(const Module *module, const Function *function) {

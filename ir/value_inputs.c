@@ -9,8 +9,7 @@ Value *add_value(Reader *reader, Operation operation, unsigned bits, const Input
                 (Value){.operation = operation, .place = reader->statement, .bits = (uint8_t)bits});
     Value *value = &VECTOR_LAST(&graph->values);
     for (unsigned i = 0; i < operation.source_count; i++) {
-        /* NOLINTNEXTLINE(*.uninitialized.Assign): the count comes from a table that the analyzer cannot see.
-         */
+        /* NOLINTNEXTLINE(*.uninitialized.Assign): the analyzer cannot see the table of counts. */
         value->sources[i] = inputs[i].id;
         if (!inputs[i].is_register)
             continue;

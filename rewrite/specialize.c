@@ -226,6 +226,7 @@ bool pass_specialize(Rewrite *rewrite) {
     for_each_statement (statement, &rewrite->module->top)
         if (statement->kind == STATEMENT_SECTION)
             collect_debug_names(&specializer, statement->section);
+    rewrite->diagnostics->drops_repeats = true;
     bool changed = false;
     for_each_item (kernel, &kernels)
         changed |= specialize_kernel(&specializer, kernel);
