@@ -30,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def kernels_in(module: Path) -> list[re.Match[bytes]]:
-    return list(re.finditer(rb"\.entry\b.*?\n}", module.read_bytes(), re.DOTALL))
+    return list(re.finditer(rb"\.entry\b.*?(?=\.entry\b|\.func\b|\Z)", module.read_bytes(), re.DOTALL))
 
 
 def sample(folder: Path, size: float) -> list[Path]:
@@ -52,7 +52,7 @@ class Benchmark:
     def __init__(self, ptxrw: Path, folder: Path) -> None:
         self.ptxrw, self.folder, self.runner = ptxrw.absolute(), folder, Runner(folder)
         self.cache = folder / "cache"
-        self.verdicts: list[tuple[bool, str]] = []
+        self.has_missed = False
 
     def ptxas(self, module: Path) -> Cost:
         architecture = virtual_architecture(module).replace("compute", "sm")
@@ -68,7 +68,8 @@ class Benchmark:
         return cost, [assembly for module in modules for assembly in module["assemblies"]]
 
     def judge(self, met: bool, goal: str) -> None:
-        self.verdicts.append((met, goal))
+        print(f"  {'met' if met else 'MISSED':8}{goal}", flush=True)
+        self.has_missed |= not met
 
     def judge_figures(self, case: str, found: list[Any], fresh: list[Any]) -> None:
         sides = [[function for assembly in side for function in assembly["functions"]] for side in (found, fresh)]
@@ -145,10 +146,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="ptxrw-bench-") as folder:
         benchmark = Benchmark(arguments.ptxrw, Path(folder))
         run(arguments, benchmark)
-    print("\nGoals")
-    for met, goal in benchmark.verdicts:
-        print(f"  {'met' if met else 'MISSED':8}{goal}")
-    return not all(met for met, _ in benchmark.verdicts)
+    return benchmark.has_missed
 
 
 if __name__ == "__main__":
