@@ -1,23 +1,23 @@
 #include "isa/overlooked.h"
 
-static const char twice[] = ".sat .satfinite .cc .sync .uni .NaN .approx .relu";
+static const char twice[] = ".sat .satfinite .cc .sync .uni .shiftamt .NaN .approx .relu";
 
 // clang-format off
 static const struct {
-    const char *words, *on, *not_on; /* the last two are mnemonics; `on` is NULL for all */
+    const char *words, *on, *not_on; /* `on` lists mnemonics, or is NULL for all; `not_on` is a name, or NULL */
 } stray[] = {
     {".finite .infinite .number .notanumber .normal .subnormal", NULL, "testp"},
     {".global_address .rank .box_dim .global_dim .global_stride .element_stride .elemtype "
      ".interleave_layout .swizzle_mode .swizzle_atomicity .fill_mode", NULL, "tensormap"},
-    {".acc::f16 .acc::f32",            NULL, ""},
+    {".acc::f16 .acc::f32",            NULL, "multimem.ld_reduce"},
     {".b8x16 .b6x16_p32 .b4x16_p64",   NULL, "ldmatrix"},
     {".pred .texref .samplerref .surfref",
-     "add sub mul fma rcp rsqrt ex2 tanh abs neg min max set setp cvt atom red multimem cp fabric wmma mma wgmma", ""},
-    {".b1 .u2 .s2 .u4 .s4 .bf16 .tf32", "mma movmatrix", ""},
-    {".row .col",                      "ldmatrix stmatrix movmatrix wgmma tcgen05", ""},
-    {".v2 .v4",                        "wmma mma wgmma", ""},
-    {".uni",                           "tex", ""},
-    {".sync_restrict::shared::cta .sync_restrict::shared::cluster", "fence", ""},
+     "add sub mul fma rcp rsqrt cos lg2 ex2 tanh abs neg min max set setp cvt atom red multimem cp fabric wmma mma wgmma", NULL},
+    {".b1 .u2 .s2 .u4 .s4 .bf16 .tf32", "mma movmatrix", NULL},
+    {".row .col",                      "ldmatrix stmatrix movmatrix wgmma tcgen05", NULL},
+    {".v2 .v4",                        "wmma mma wgmma", NULL},
+    {".uni",                           "tex tld4", NULL},
+    {".sync_restrict::shared::cta .sync_restrict::shared::cluster", "fence", NULL},
 };
 // clang-format on
 
@@ -37,7 +37,7 @@ static bool is_overlooked(const Instruction *instruction, unsigned index) {
     for (size_t i = 0; i < COUNT_OF(stray); i++)
         if (is_listed(word, stray[i].words))
             return (!stray[i].on || is_listed(instruction->mnemonic, stray[i].on)) &&
-                   !is_listed(instruction->mnemonic, stray[i].not_on);
+                   !(stray[i].not_on && text_starts_with(opcode->text, text_of(stray[i].not_on)));
     return false;
 }
 

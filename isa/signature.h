@@ -35,19 +35,18 @@ enum {
     MAY_BE_NEGATED = 1 << 2,
     MAY_BE_UNIFIED = 1 << 3,
     MAY_SELECT_PART = 1 << 4,   /* .b0 or .h1 */
-    OF_ONE_KIND = 1 << 5,       /* its lanes may not mix integers and floats */
-    MAY_SELECT_HALVES = 1 << 6, /* .h10 */
-    MAY_SELECT_BYTES = 1 << 7,  /* .b3210 */
-    IN_TENSOR_MEMORY = 1 << 8,
-    IS_OPTIONAL = 1 << 9,
-    IN_BRACKETS = 1 << 10,
-    HAS_OWN_TYPE = 1 << 11,    /* and not one of the opcode's */
-    IS_FRAGMENT = 1 << 12,     /* of a dense matrix, whose lanes ptxas types more strictly */
-    MAY_BE_PADDED = 1 << 15,   /* it may be a scalar, or have 2 or 4 lanes where fewer are used */
-    IS_LAYERED = 1 << 16,      /* its first lane is an integer, whatever the others are */
-    IS_LOOSE = 1 << 17,        /* ptxas lets some wrong kinds of operand pass here */
-    IS_POINTER = 1 << 13,      /* if it is generic or global, it must have as many bits as .address_size */
-    NEEDS_PREDICATE = 1 << 14, /* the p of d|p is no sink */
+    MAY_SELECT_HALVES = 1 << 5, /* .h10 */
+    MAY_SELECT_BYTES = 1 << 6,  /* .b3210 */
+    IN_TENSOR_MEMORY = 1 << 7,
+    IS_OPTIONAL = 1 << 8,
+    IN_BRACKETS = 1 << 9,
+    HAS_OWN_TYPE = 1 << 10,    /* and not one of the opcode's */
+    IS_FRAGMENT = 1 << 11,     /* of a dense matrix, whose lanes ptxas types more strictly */
+    MAY_BE_PADDED = 1 << 12,   /* it may be a scalar, or have 2 or 4 lanes where fewer are used */
+    IS_LAYERED = 1 << 13,      /* its first lane is an integer, whatever the others are */
+    IS_LOOSE = 1 << 14,        /* ptxas lets some wrong kinds of operand pass here */
+    IS_POINTER = 1 << 15,      /* if it is generic or global, it must have as many bits as .address_size */
+    NEEDS_PREDICATE = 1 << 16, /* the p of d|p is no sink */
 };
 
 typedef struct OperandSpec {

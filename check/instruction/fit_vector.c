@@ -52,10 +52,12 @@ static Misfit read_lanes(const Fitter *fitter, const Operand *vector, const Oper
         Misfit misfit = add_lane(fitter, lanes, lane, spec);
         if (misfit.at)
             return misfit;
+        if (lane == vector + 1 && (spec->traits & IS_LAYERED))
+            lanes->has_integer = false;
     }
     if (!lanes->telling && !lanes->has_unknown)
         return misfit_near(vector, spec, "needs a register in at least one lane");
-    if (lanes->has_integer && lanes->has_float && !lanes->has_bits && (spec->traits & OF_ONE_KIND))
+    if (lanes->has_integer && lanes->has_float && !lanes->has_bits)
         return misfit_near(vector, spec, "mixes integers and floats");
     if (!found_is_constant(lanes->whole) && lanes->has_integer && lanes->has_float)
         lanes->whole.type = type_of(TYPE_KIND_BITS, lane_bits(lanes->whole.type));
@@ -94,7 +96,8 @@ static Misfit braces_fit(Fitter *fitter, const Operand *vector, const OperandSpe
     if (misfit.at || lanes.has_unknown)
         return misfit;
     /* Outside a matrix, ptxas takes integer lanes for bits. */
-    if (!(spec->traits & IS_FRAGMENT) && lanes.has_integer && !found_is_constant(lanes.whole))
+    bool has_integer = lanes.has_integer || (spec->traits & IS_LAYERED);
+    if (!(spec->traits & IS_FRAGMENT) && has_integer && !found_is_constant(lanes.whole))
         lanes.whole.type = type_of(TYPE_KIND_BITS, lane_bits(lanes.whole.type));
     if ((spec->traits & IS_LAYERED) &&
         type_kind(operand_found(&fitter->subject, vector + 1).type) == TYPE_KIND_FLOAT)

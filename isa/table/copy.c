@@ -2,7 +2,7 @@
 #include "isa/table/notation.h"
 
 #define FROM_GLOBAL " .global " HINT " {.L2::64B|.L2::128B|.L2::256B}"
-#define PARTLY ", used:u32:0..16/ignore:pred?"
+#define PARTLY ", used:u32:0..16/ignore:pred:register?"
 #define MULTICAST ", ctas:b16?.multicast::cluster"
 #define BYTE_MASK ", bytes:b16?.cp_mask"
 #define BULK "[to], [from], size:u32:%16"

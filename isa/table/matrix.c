@@ -14,7 +14,7 @@
 #define SPARSE MMA ".sp|.sp::ordered_metadata "
 #define ORDERED MMA ".sp::ordered_metadata "
 #define ABC "=d*C, a:t2*A, b:t3*B, c:t4*C"
-#define METADATA(selectors) ", metadata:b32:register:loose, #selector:u32:" selectors
+#define METADATA(selectors) ", metadata:b32:loose, #selector:u32:" selectors
 #define SCALES ", scale_a:b32:loose, select_a:u16*2, scale_b:b32:loose, select_b:u16*2"
 #define MXF8 " .kind::mxf8f6f4 .block_scale {.scale_vec::1X}"
 #define MXF4 " .kind::mxf4 .block_scale {.scale_vec::2X}"
@@ -164,8 +164,7 @@ static const Row rows[] = {
     {"stmatrix",  MOVED ".m8n8 {.trans}", ".b16", "[a], b:b32*num", WRITES | WARP, {SINCE(7, 8), SM(90)}},
     {"stmatrix",  MOVED ".m16n8 .trans", ".b8", "[a], b:b32*num",
                   WRITES | WARP, {SINCE(8, 6), ONLY(BLACKWELL)}},
-    {"movmatrix", ".sync .aligned .m8n8 .trans", ".b16", "=d:b32, a:b32:register:loose",
-                  WARP, {SINCE(7, 8), SM(75)}},
+    {"movmatrix", ".sync .aligned .m8n8 .trans", ".b16", "=d:b32, a:b32:loose", WARP, {SINCE(7, 8), SM(75)}},
     NEVER("ldmatrix", ".m16n16 .x4"),
 
     /* Warpgroups */

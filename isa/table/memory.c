@@ -13,8 +13,8 @@
 #define STORE_SPACE "{.global|" SHARED "|.param|.local|.param::func}"
 #define NOT_GLOBAL ".shared*|.local|.const|.param*"
 #define PRIORITIES L2 "|.L2::evict_unchanged {.L2::evict_first|.L2::evict_unchanged}"
-#define LOADED "=d:wider:alike:bare*v, [a:pointer:unified]"
-#define STORED "[a:pointer], b:wider:alike:bare*v"
+#define LOADED "=d:wider:bare*v, [a:pointer:unified]"
+#define STORED "[a:pointer], b:wider:bare*v"
 
 // clang-format off
 static const Row rows[] = {
@@ -28,7 +28,7 @@ static const Row rows[] = {
     {"ld",  ".relaxed|.acquire " SCOPE " {.global|" SHARED "} {" L1 "} {" L2 "} " HINT " " PREFETCH " "
             VECTOR_SIZE, DATA, LOADED POLICY, READS | ORDERS},
     {"ld",  ".mmio .relaxed|.acquire .sys {.global}", DATA, LOADED, READS | ORDERS},
-    {"ldu", "{.global} {.v2|.v4}", DATA, "=d:wider:alike:bare*v, [a:pointer]", READS, {SINCE(2, 0), SM(20)}},
+    {"ldu", "{.global} {.v2|.v4}",      DATA, "=d:wider:bare*v, [a:pointer]", READS, {SINCE(2, 0), SM(20)}},
 
     {"st", STORE_SPACE " " VECTOR_SIZE, DATA, STORED,        WRITES},
     {"st", "{.weak} " STORE_SPACE " {" STORE_CACHE "|" L1 "} {" L2 "} " HINT " " VECTOR_SIZE, DATA,

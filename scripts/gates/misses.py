@@ -54,6 +54,7 @@ def of_vector(operand: str) -> Iterator[str]:
     lanes = found[1].split(", ")
     changes = [lanes[1:], lanes + lanes[:1], lanes * 2, lanes[: len(lanes) // 2]]
     changes += [[lane] * len(lanes) for lane in LANES] + [[*lanes[1:], lane] for lane in LANES]
+    changes += [["f"] * (len(lanes) - 1) + [lane] for lane in ("u32", "1")]
     if operand.startswith("{") and len(lanes) > 1:
         changes.append([*lanes[1:], "_"])
     for changed in filter(None, changes):
