@@ -28,7 +28,7 @@ static void report_lack(Rewrite *rewrite, const Statement *statement, Span span,
 
 /* Finding the words costs far more than counting a diagnostic that will not be listed. */
 static bool is_worth_words(const Rewrite *rewrite) {
-    return !rewrite->diagnostics->unlisted || rewrite->diagnostics->errors < MAX_LISTED_DIAGNOSTICS;
+    return rewrite->diagnostics->unlisted < MAX_LISTED_DIAGNOSTICS;
 }
 
 static Span span_in_opcode(const Module *module, const Statement *statement, Text part) {
@@ -148,8 +148,22 @@ static bool pointer_is_right(Rewrite *rewrite, const Fitter *fitter) {
     return false;
 }
 
+static bool operands_are_right(Rewrite *rewrite, Fitter *fitter) {
+    Match match = operands_match(fitter);
+    if (match.fits)
+        return signs_are_right(rewrite, fitter, &match) && pointer_is_right(rewrite, fitter) &&
+               none_is_let_pass(rewrite, fitter) && !fitter->hangs_on_values;
+    if (match.misfit.at)
+        report_misfit(rewrite, fitter, &match);
+    else
+        report_count(rewrite, fitter, &match);
+    return false;
+}
+
 bool instruction_check(Rewrite *rewrite, const Resolved *resolved) {
     const Statement *statement = resolved->statement;
+    if (!diagnostics_want(rewrite->diagnostics, DIAGNOSTIC_INSTRUCTION) && !is_beyond_tables(rewrite->module, statement))
+        return true;
     Fitter fitter = {.subject = {rewrite->module, resolved},
                      .instruction = statement_instruction(rewrite->module, statement)};
     bool is_right = !statement->guarded || guard_is_right(rewrite, &fitter.subject);
@@ -158,15 +172,5 @@ bool instruction_check(Rewrite *rewrite, const Resolved *resolved) {
     /* Once is enough for what may be no mistake. */
     if (!fitter.instruction)
         return is_right && is_beyond_tables(rewrite->module, statement);
-    if (fitter.instruction->form->row->role == ROLE_CALL)
-        return is_right;
-    Match match = operands_match(&fitter);
-    if (match.fits)
-        return signs_are_right(rewrite, &fitter, &match) && pointer_is_right(rewrite, &fitter) &&
-               none_is_let_pass(rewrite, &fitter) && is_right && !fitter.hangs_on_values;
-    if (match.misfit.at)
-        report_misfit(rewrite, &fitter, &match);
-    else
-        report_count(rewrite, &fitter, &match);
-    return false;
+    return (fitter.instruction->form->row->role == ROLE_CALL || operands_are_right(rewrite, &fitter)) && is_right;
 }
