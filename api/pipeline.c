@@ -24,7 +24,7 @@ Rewrite *pipeline_rewrite(Module *module, const RewriteOptions *options, Diagnos
     *rewrite = (Rewrite){.module = module,
                          .options = options,
                          .diagnostics = diagnostics,
-                         .scratch = arena_child(module->arena)};
+                         .scratch = arena_lodger(module->arena)};
     if (options->contract)
         rewrite->rule_uses = ARENA_ARRAY(module->arena, RuleUse, contract_rule_count(options->contract));
     steps_run(rewrite);

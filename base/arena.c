@@ -10,6 +10,7 @@ enum {
     /* From this size on, one huge page costs less than the small ones that it replaces. */
     WORTH_A_HUGE_PAGE = 256 << 10,
     LARGEST_CHUNK = 4 * HUGE_PAGE,
+    LARGEST_LOAN = 512 << 10,
     RESIZED_IN_OWN_BLOCK = 64 << 10,
 };
 
@@ -91,6 +92,7 @@ static void start_chunk(Arena *arena, size_t size) {
     arena->next = block->data;
     arena->end = block->data + block->size;
     arena->chunk_size = block->size;
+    arena->lent = NULL;
 }
 
 void arena_expect(Arena *arena, size_t size) {
@@ -141,8 +143,17 @@ void arena_release(Arena *arena) {
     free_all_but(arena, NULL);
 }
 
+static void lodge(Arena *arena, char *start, size_t size) {
+    arena->lent = arena->next = start;
+    arena->end = start + size;
+    arena->chunk_size = size;
+}
+
 void arena_reset(Arena *arena) {
-    free_all_but(arena, arena->end);
+    char *lent = arena->lent, *end = arena->end;
+    free_all_but(arena, lent ? NULL : end);
+    if (lent)
+        lodge(arena, lent, (size_t)(end - lent));
 }
 
 Arena *arena_child(Arena *parent) {
@@ -150,6 +161,15 @@ Arena *arena_child(Arena *parent) {
     child->parent = parent;
     child->sibling = parent->children;
     parent->children = child;
+    return child;
+}
+
+Arena *arena_lodger(Arena *parent) {
+    Arena *child = arena_child(parent);
+    size_t spare = (size_t)(parent->end - parent->next) / 2;
+    size_t size = spare < LARGEST_LOAN ? arena_round(spare) : LARGEST_LOAN;
+    if (size >= FIRST_CHUNK)
+        lodge(child, arena_alloc(parent, size), size);
     return child;
 }
 

@@ -16,6 +16,7 @@ typedef struct Arena {
     char *next, *end;
     struct ArenaBlock *blocks;
     size_t chunk_size;
+    char *lent; /* the start of its chunk, while that is a part of the parent's */
     struct Arena *parent, *children, *sibling;
     jmp_buf *on_failure;
 } Arena;
@@ -30,6 +31,9 @@ void arena_release(Arena *arena);
 void arena_reset(Arena *arena);
 /* An arena that can be reset or released alone, and is otherwise freed with its parent. */
 Arena *arena_child(Arena *parent);
+/* A child that starts in some of the parent's spare room, whose pages are likely paid for. The parent does
+ * not get that back, so this is for a child that it has only one of. */
+Arena *arena_lodger(Arena *parent);
 /* Makes room for about this many bytes in one piece, which costs fewer page faults. */
 void arena_expect(Arena *arena, size_t size);
 

@@ -1,15 +1,10 @@
 #include "isa/decoder.h"
 
-typedef struct {
-    NamedRow *first, *last;
-} RowList;
-
 struct Decoder {
     Arena *arena;
     const NameTable *names;
     VECTOR(const Instruction *) decoded; /* by NameId */
-    NameTable mnemonics;
-    VECTOR(RowList) rows; /* of mnemonic `id` at [id - 1] */
+    TableIndex *index;                   /* once an opcode is decoded */
 };
 
 Decoder *decoder_new(Arena *arena, const NameTable *names) {
@@ -17,35 +12,6 @@ Decoder *decoder_new(Arena *arena, const NameTable *names) {
     decoder->arena = arena;
     decoder->names = names;
     return decoder;
-}
-
-static Text mnemonic_of(Text opcode) {
-    return take_until(&opcode, '.');
-}
-
-static void index_row(Decoder *decoder, const Row *row, Text name) {
-    NameId mnemonic = names_intern(decoder->arena, &decoder->mnemonics, mnemonic_of(name));
-    if (mnemonic > decoder->rows.count)
-        VECTOR_PUSH(decoder->arena, &decoder->rows, (RowList){0});
-    RowList *list = &decoder->rows.items[mnemonic - 1];
-    NamedRow *named = arena_alloc(decoder->arena, sizeof *named);
-    *named = (NamedRow){row, name, NULL};
-    *(list->last ? &list->last->next : &list->first) = named;
-    list->last = named;
-}
-
-static void index_table(Decoder *decoder) {
-    if (decoder->rows.count)
-        return;
-    for (size_t i = 0; table_family(i); i++)
-        for_each_item (row, table_family(i))
-            for (Text names = text_of(row->names); names.length;)
-                index_row(decoder, row, take_until(&names, ' '));
-}
-
-Text decoder_mnemonic(Decoder *decoder, size_t index) {
-    index_table(decoder);
-    return index < decoder->rows.count ? names_text(&decoder->mnemonics, (NameId)index + 1) : (Text){0};
 }
 
 bool instruction_is_named(const Instruction *instruction, const NamedRow *row) {
@@ -76,11 +42,12 @@ static const NamedRow *find_broken(const Instruction *instruction) {
 
 const Instruction *decoder_decode_text(Decoder *decoder, Arena *arena, Text text) {
     Instruction *instruction = ARENA_NEW(arena, Instruction);
-    instruction->mnemonic = mnemonic_of(text);
+    Text rest = text;
+    instruction->mnemonic = take_until(&rest, '.');
     instruction->effects = EFFECT_ALL;
-    index_table(decoder);
-    NameId mnemonic = names_find(&decoder->mnemonics, instruction->mnemonic);
-    instruction->rows = mnemonic ? decoder->rows.items[mnemonic - 1].first : NULL;
+    if (!decoder->index)
+        decoder->index = table_index_new(decoder->arena);
+    instruction->rows = table_index_rows(decoder->index, instruction->mnemonic);
     const NamedRow *form = opcode_read(text, &instruction->opcode) ? find_form(instruction) : NULL;
     instruction->broken = form ? find_broken(instruction) : NULL;
     if (!form || instruction->broken)

@@ -3,15 +3,8 @@
 #define ISA_DECODER_H
 
 #include "base/names.h"
+#include "isa/index.h"
 #include "isa/signature.h"
-#include "isa/table/row.h"
-
-/* A row, under one of its names. */
-typedef struct NamedRow {
-    const Row *row;
-    Text name; /* "mul.wide" */
-    struct NamedRow *next;
-} NamedRow;
 
 typedef struct {
     Text mnemonic; /* "mul" */
@@ -33,8 +26,6 @@ Decoder *decoder_new(Arena *arena, const NameTable *names);
 const Instruction *decoder_decode(Decoder *decoder, NameId opcode);
 /* For a text that is no name. The result is in `arena`, and is not kept. */
 const Instruction *decoder_decode_text(Decoder *decoder, Arena *arena, Text text);
-/* Each mnemonic of the table, counting from 0. Empty past the last. */
-Text decoder_mnemonic(Decoder *decoder, size_t index);
 
 /* `condition` is as in isa/opcode.h: ".lo", or ".lt|.le !.ftz". */
 static inline bool instruction_has(const Instruction *instruction, const char *condition) {

@@ -41,7 +41,7 @@ static Span span_in_opcode(const Module *module, const Statement *statement, Tex
 static void report_opcode(Rewrite *rewrite, const Statement *statement, const Instruction *instruction) {
     Module *module = rewrite->module;
     Text text = instruction->opcode.text;
-    OpcodeFault fault = is_worth_words(rewrite) ? opcode_fault(rewrite->scratch, module->decoder, instruction)
+    OpcodeFault fault = is_worth_words(rewrite) ? opcode_fault(rewrite->scratch, instruction)
                                                 : (OpcodeFault){"this opcode is unknown", text};
     report_lack(rewrite, statement, span_in_opcode(module, statement, fault.at), fault.message);
 }
@@ -162,7 +162,8 @@ static bool operands_are_right(Rewrite *rewrite, Fitter *fitter) {
 
 bool instruction_check(Rewrite *rewrite, const Resolved *resolved) {
     const Statement *statement = resolved->statement;
-    if (!diagnostics_want(rewrite->diagnostics, DIAGNOSTIC_INSTRUCTION) && !is_beyond_tables(rewrite->module, statement))
+    if (!diagnostics_want(rewrite->diagnostics, DIAGNOSTIC_INSTRUCTION) &&
+        !is_beyond_tables(rewrite->module, statement))
         return true;
     Fitter fitter = {.subject = {rewrite->module, resolved},
                      .instruction = statement_instruction(rewrite->module, statement)};
@@ -172,5 +173,6 @@ bool instruction_check(Rewrite *rewrite, const Resolved *resolved) {
     /* Once is enough for what may be no mistake. */
     if (!fitter.instruction)
         return is_right && is_beyond_tables(rewrite->module, statement);
-    return (fitter.instruction->form->row->role == ROLE_CALL || operands_are_right(rewrite, &fitter)) && is_right;
+    return (fitter.instruction->form->row->role == ROLE_CALL || operands_are_right(rewrite, &fitter)) &&
+           is_right;
 }

@@ -51,13 +51,20 @@ static const char *nearest_of(Arena *arena, Text typed, const Strings *known) {
     return suggestion_phrase(arena, &suggestion);
 }
 
-static OpcodeFault unknown_mnemonic(const Inquiry *inquiry, Decoder *decoder) {
+static OpcodeFault unknown_mnemonic(const Inquiry *inquiry) {
     Text mnemonic = inquiry->instruction->mnemonic;
-    Strings known = {0};
-    for (size_t i = 0; decoder_mnemonic(decoder, i).length; i++)
-        VECTOR_PUSH(inquiry->arena, &known, arena_string(inquiry->arena, decoder_mnemonic(decoder, i)));
+    NameTable seen = {0};
+    Suggestion suggestion = {.typed = mnemonic};
+    for (size_t i = 0; table_family(i); i++)
+        for_each_item (row, table_family(i))
+            for (Text names = text_of(row->names); names.length;) {
+                Text name = take_until(&names, ' ');
+                names_intern_copy(inquiry->arena, &seen, take_until(&name, '.'));
+            }
+    for_each_item (known, &seen.texts)
+        suggestion_offer(&suggestion, known->data);
     return FAULT(inquiry, mnemonic, "there is no instruction '%.*s'%s", TEXT_ARG(shown(mnemonic)),
-                 nearest_of(inquiry->arena, mnemonic, &known));
+                 suggestion_phrase(inquiry->arena, &suggestion));
 }
 
 /* How far the opcode goes along with a name, in whole words. */
@@ -281,7 +288,7 @@ static bool needs_longer_name(const Inquiry *inquiry) {
     return longer;
 }
 
-OpcodeFault opcode_fault(Arena *arena, Decoder *decoder, const Instruction *instruction) {
+OpcodeFault opcode_fault(Arena *arena, const Instruction *instruction) {
     Inquiry inquiry = {arena, instruction, &instruction->opcode, {0}};
     Text text = instruction->opcode.text;
     size_t shared = 0;
@@ -293,7 +300,7 @@ OpcodeFault opcode_fault(Arena *arena, Decoder *decoder, const Instruction *inst
     }
     OpcodeFault fault;
     if (!instruction->rows)
-        return unknown_mnemonic(&inquiry, decoder);
+        return unknown_mnemonic(&inquiry);
     if (!inquiry.name.length)
         return unfinished_name(&inquiry, shared);
     if (text.length > instruction->mnemonic.length && !inquiry.opcode->modifier_count &&

@@ -10,6 +10,6 @@ typedef struct {
 } OpcodeFault;
 
 /* The instruction has no form. */
-OpcodeFault opcode_fault(Arena *arena, Decoder *decoder, const Instruction *instruction);
+OpcodeFault opcode_fault(Arena *arena, const Instruction *instruction);
 
 #endif

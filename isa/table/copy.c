@@ -64,9 +64,10 @@ static const Row rows[] = {
                         OTHER, {SINCE(8, 0), SM(90)}},
     {"cp.async.bulk.commit_group", "",                                "", "", ORDERS, {SINCE(8, 0), SM(90)}},
     {"cp.async.bulk.wait_group",   "{.read}", "", "#groups:u32", ORDERS, {SINCE(8, 0), SM(90)}},
-    GATE("cp multimem",    ".cp_mask",       SINCE(8, 6), SM(100)),
-    GATE("cp",             ".ignore_oob",    SINCE(9, 2), SM(90)),
-    GATE("cp multimem.cp", ".weak|.relaxed", SINCE(9, 3), SM(90)),
+    GATE("cp multimem",    ".cp_mask",                         SINCE(8, 6), SM(100)),
+    GATE("cp",             ".ignore_oob",                      SINCE(9, 2), SM(90)),
+    GATE("cp multimem.cp", ".weak|.relaxed",                   SINCE(9, 3), SM(90)),
+    GATE("cp.async.bulk",  ".relaxed .shared::cluster.global", SINCE(9, 3), ONLY(SM_90A | DATA_CENTRE)),
     NEVER("cp",            ".shared::cluster.shared::cta .gpu|.sys"),
 
     {"cp.reduce.async.bulk", RELAXED TO_CLUSTER " " OPERATION, ".b32|" INT32 "|.u64",

@@ -34,6 +34,7 @@ static const Row rows[] = {
     {"barrier.cluster.arrive",    "{.release|.relaxed} {.aligned}", "", "", WAITS, {SINCE(7, 8), SM(90)}},
     {"barrier.cluster.wait",      "{.acquire} {.aligned}",          "", "", WAITS, {SINCE(7, 8), SM(90)}},
     GATE("bar barrier", ".cta",                       SINCE(7, 8), SM(20)),
+    GATE("bar",         ".all",                       SINCE(5, 1), SM(30)),
     GATE("barrier",     ".release|.relaxed|.acquire", SINCE(8, 0), SM(90)),
 
     /* Fences */

@@ -17,7 +17,7 @@
 #define B_COLLECTOR "{" COLLECTOR("b0") "|" COLLECTOR("b1") "|" COLLECTOR("b2") "|" COLLECTOR("b3") "}"
 #define MULTIPLY(a) "[d:tensor], " a ", b:u64, [metadata:tensor]?.sp, descriptor:u32, "
 #define EITHER "a:u64/[a:tensor]"
-#define MASKED "disabled:b32*ctas/unused:pred?, use_d:pred"
+#define MASKED "disabled:b32*ctas/unused:pred:register?, use_d:pred"
 #define BLOCK_SCALED MULTIPLY(EITHER) "[scale_a:tensor], [scale_b:tensor], use_d:pred"
 
 // clang-format off
@@ -48,13 +48,13 @@ static const Row rows[] = {
     {"tcgen05.cp", CTA_GROUP ".32x128b .warpx4" UNPACKING, "", "[to:tensor], from:u64", UPDATES, {TCGEN05}},
     {"tcgen05.shift", CTA_GROUP ".down", "", "[a:tensor]", UPDATES, {SINCE(8, 6), ONLY(DATA_CENTRE_A)}},
 
-    {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f16|.kind::tf32 " A_COLLECTOR, "",
+    {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f16|.kind::tf32|.kind::i8 " A_COLLECTOR, "",
                        MULTIPLY(EITHER) MASKED ", #scale_d:u32:0..15?", UPDATES, {TCGEN05}},
-    {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f8f6f4|.kind::i8 " A_COLLECTOR, "", MULTIPLY(EITHER) MASKED,
+    {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f8f6f4 " A_COLLECTOR, "", MULTIPLY(EITHER) MASKED,
                        UPDATES, {TCGEN05}},
-    {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f16|.kind::tf32 .ashift " A_COLLECTOR, "",
+    {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f16|.kind::tf32|.kind::i8 .ashift " A_COLLECTOR, "",
                        MULTIPLY("[a:tensor]") MASKED ", #scale_d:u32:0..15?", UPDATES, {TCGEN05}},
-    {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f8f6f4|.kind::i8 .ashift " A_COLLECTOR, "",
+    {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f8f6f4 .ashift " A_COLLECTOR, "",
                        MULTIPLY("[a:tensor]") MASKED, UPDATES, {TCGEN05}},
     {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::mxf8f6f4 .block_scale {.scale_vec::1X|.block32} "
                        A_COLLECTOR, "", BLOCK_SCALED, UPDATES, {TCGEN05}},
@@ -65,13 +65,13 @@ static const Row rows[] = {
     {"tcgen05.mma.ws", "{.sp} .cta_group::1 " KIND B_COLLECTOR, "",
                        MULTIPLY(EITHER) "use_d:pred, zero_columns:u64?", UPDATES, {TCGEN05}},
     NEVER("tcgen05",         ".ashift .collector::a::fill|.collector::a::use"),
-    GATE("tcgen05",          ".scale_vec::*",                     SINCE(8, 6), ONLY(DATA_CENTRE_A)),
-    GATE("tcgen05",          ".kind::i8",                         SINCE(8, 6), ONLY(SM_100A | SM_110A)),
-    GATE("tcgen05",          ".kind::mxf4nvf4",                   SINCE(8, 7), ONLY(DATA_CENTRE)),
-    GATE("tcgen05",          ".sp .kind::mxf4|.kind::mxf4nvf4",   SINCE(8, 6), ONLY(DATA_CENTRE_A)),
-    GATE("tcgen05",          ".block16|.block32",                 SINCE(8, 8), ONLY(DATA_CENTRE)),
+    GATE("tcgen05",          ".scale_vec::*",                               SINCE(8, 6), ONLY(DATA_CENTRE_A)),
+    GATE("tcgen05",          ".kind::i8", SINCE(8, 6), ONLY(SM_100A | SM_110A)),
+    GATE("tcgen05",          ".kind::mxf4nvf4",                             SINCE(8, 7), ONLY(DATA_CENTRE)),
+    GATE("tcgen05",          ".sp .kind::mxf4|.kind::mxf4nvf4",             SINCE(8, 6), ONLY(DATA_CENTRE_A)),
+    GATE("tcgen05",          ".block16|.block32",                           SINCE(8, 8), ONLY(DATA_CENTRE)),
     GATE_AS("tcgen05",       ".block_scale !.scale_vec::*", "without .scale_vec", SINCE(8, 8), DISPUTED),
-    GATE_WITH("tcgen05.mma", "", "scale_d", "with scale-input-d", SINCE(8, 6), ONLY(SM_100F)),
+    GATE_WITH("tcgen05.mma", "!.kind::i8", "scale_d", "with scale-input-d", SINCE(8, 6), ONLY(SM_100F)),
 
     {"tcgen05.fence::before_thread_sync tcgen05.fence::after_thread_sync", "", "", "", ORDERS, {TCGEN05}},
     {"tcgen05.commit", CTA_GROUP ".mbarrier::arrive::one {.shared::cluster} {.multicast::cluster}", ".b64",
