@@ -88,9 +88,11 @@ static int largest_first(const void *a, const void *b, void *pieces) {
 
 static size_t chunk_count(const Measuring *measuring, const Indexes *pieces) {
     size_t size = 0, jobs = measuring->meter->jobs;
+    if (jobs <= 1)
+        return 1;
     for_each_item (piece, pieces)
         size += measuring->outline.pieces.items[*piece].size;
-    size_t count = size / LEAST_RUN_SIZE, most = jobs > 1 ? jobs * RUNS_PER_CORE : 1;
+    size_t count = size / LEAST_RUN_SIZE, most = jobs * RUNS_PER_CORE;
     count = count < most ? count : most;
     count = count < pieces->count ? count : pieces->count;
     return count > jobs ? count - count % jobs : count ? count : 1;
