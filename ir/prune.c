@@ -40,11 +40,11 @@ static void drop_unreached(Pruner *pruner, const Block *block) {
     }
 }
 
-static void drop_jump_to_next(Pruner *pruner, const Block *block, const Block *next) {
-    if (statement_role(pruner->module, &pruner->body->items[block->end - 1]) != ROLE_BRANCH)
+static void drop_jump_to_next(Pruner *pruner, const Block *from, const Block *to) {
+    if (statement_role(pruner->module, &pruner->body->items[from->end - 1]) != ROLE_BRANCH)
         return;
-    for_each_edge_out (edge, block)
-        pruner->is_dropped[block->end - 1] |= !edge->falls_through && edge->to == next;
+    for_each_edge_out (edge, from)
+        pruner->is_dropped[from->end - 1] |= !edge->falls_through && edge->to == to;
 }
 
 static void drop_idle_labels(Pruner *pruner) {
