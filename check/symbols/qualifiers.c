@@ -2,6 +2,7 @@
 #include "base/spelling.h"
 #include "check/symbols/verifier.h"
 #include "isa/construct.h"
+#include "isa/type.h"
 #include "lexer/lexer.h"
 #include "tree/constant.h"
 
@@ -92,7 +93,13 @@ static bool check_word(Reading *reading, const Operand *qualifier) {
     NameId word = word_of(qualifier);
     Stage stage = stage_of(reading, word);
     if (directive_shape(word) == SHAPE_UNKNOWN) {
-        refuse_unknown_word(verifier, word, qualifier->span);
+        /* ptxas lets many of the instructions' types through where it gives them no room. */
+        if (reading->owner && !reading->owner->has_body && type_find(name_text(verifier->module, word)))
+            warn(verifier, DIAGNOSTIC_SYMBOL, qualifier->span,
+                 "%.*s is a type of instructions, which no variable can have; use a .b type of its size",
+                 NAME_ARG(verifier, word));
+        else
+            refuse_unknown_word(verifier, word, qualifier->span);
         return false;
     }
     if (stage < reading->stage || (stage == reading->stage && stage != STAGE_STORAGE)) {
