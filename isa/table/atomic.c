@@ -58,9 +58,9 @@ static const Row rows[] = {
     {"red.async", ASYNC_RED ".min|.max",     INT32, "[a], b, [barrier]?", ATOMIC, {SINCE(8, 1), SM(90)}},
     {"red.async", ASYNC_RED ".inc|.dec",     ".u32", "[a], b, [barrier]?", ATOMIC, {SINCE(8, 1), SM(90)}},
     {"red.async", ASYNC_RED ".and|.or|.xor", ".b32", "[a], b, [barrier]?", ATOMIC, {SINCE(8, 1), SM(90)}},
-    {"red.async", "{.mmio} .release|.relaxed .gpu|.sys {.global} .add", INT32 "|" INT64, "[a], b, [barrier]?",
+    {"red.async", "{.mmio} .release|.relaxed .gpu|.sys {.global} .add", INT32 "|" INT64, "[a], b",
                   ATOMIC, {SINCE(8, 7), SM(100)}},
-    NEVER("red.async", ".mmio .gpu"),
+    NEVER("red.async", ".mmio .gpu|.relaxed"),
 
     /* Memory of several GPUs */
     {"multimem.ld_reduce", LOAD ".add", INT32 "|.u64", "=d, [a]", READS | ORDERS, {MULTIMEM}},

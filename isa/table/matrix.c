@@ -23,7 +23,7 @@
 #define WGMMA ".sync {.aligned} "
 #define SCALE_AB ", #scale_a:s32:-1|1, #scale_b:s32:-1|1"
 #define WIDE_AB ".f16$|.bf16|.tf32"
-#define SELECTOR "#selector:u32:0..3?.sp " WIDE_AB ", #selector:u32:0?.sp !" WIDE_AB
+#define SELECTOR "#selector:u32:0..1?.sp " WIDE_AB ", #selector:u32:0?.sp !" WIDE_AB
 #define GROUP(a, rest) "+d*C, " a ", b:u64, metadata:b32:loose?.sp, " SELECTOR ", scale_d:pred:0..1" rest
 #define GROUP_OF(rest) GROUP("a:u64/a:t2*A", rest)
 #define GROUP_HALF                                                                                           \
