@@ -144,7 +144,7 @@ static bool is_let_pass(const Fitter *fitter, const Operand *operand, const Oper
     Found found = operand_found(&fitter->subject, operand + (operand->kind == OPERAND_NOT));
     if (spec->takes & TAKES_ADDRESS)
         return found_is_constant(found) || (found.kind == FOUND_REGISTER && found.type != TYPE_PRED);
-    return found.kind == FOUND_VECTOR || found.type == TYPE_PRED;
+    return found.lanes || found.type == TYPE_PRED;
 }
 
 Misfit operand_fit(Fitter *fitter, const Operand *operand, const OperandSpec *spec) {

@@ -20,6 +20,8 @@ static const Row rows[] = {
     {"atom", ATOM ANYWHERE ".add",             INT32 "|.u64|.f32|.f64", FETCHED, ATOMIC, {SM(11)}},
     {"atom", ATOM ANYWHERE ".min|.max",        INT32 "|" INT64,         FETCHED, ATOMIC, {SM(11)}},
     {"atom", ATOM ANYWHERE ".inc|.dec",        ".u32",                  FETCHED, ATOMIC, {SM(11)}},
+    {"atom", ATOM "{.global|" SHARED "} .and|.or|.xor|.exch", ".b32", "=d:sink, [a:pointer], b, ignored?",
+             ATOMIC, {SM(11)}},
     {"atom", ATOM ANYWHERE ".and|.or|.xor|.exch", ".b32|.b64",          FETCHED, ATOMIC, {SM(11)}},
     {"atom", ATOM ANYWHERE ".exch",            ".b128", FETCHED, ATOMIC, {SINCE(8, 3), SM(90)}},
     {"atom", ATOM "{.global|" SHARED "} .cas", BITS, "=d:sink, [a:pointer], b, c", ATOMIC, {SM(11)}},

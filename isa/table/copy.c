@@ -16,7 +16,7 @@
 #define IM2COL ", offsets:b16*im2col?.im2col|.im2col::w*"
 #define REPLACE ".tile {.global|.shared::cta} .b1024 "
 #define TENSOR_MAPS SINCE(8, 3), ONLY(SM_90A | BLACKWELL)
-#define FABRIC ".async .shared::cta .mbarrier::report::fabric {.relaxed} .sys "
+#define FABRIC ".async .shared::cta .mbarrier::report::fabric {.relaxed.sys|.sys} "
 #define PUT FABRIC ".mbarrier::complete_tx::16B {.multimem} {.counted::bytes} "
 #define REMOTE "[endpoint:u32 offset:u64 counter:u64?.counted::bytes]"
 #define PUT_OPERANDS REMOTE ", [from:loose], size:u32, [barrier:loose]"
