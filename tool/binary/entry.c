@@ -1,12 +1,8 @@
 #include "tool/binary/entry.h"
 
 #include "tool/binary/bytes.h"
+#include "tool/binary/compression.h"
 #include "tool/system/file.h"
-
-#include <elf.h>
-#include <lz4.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
 /* NVIDIA does not document this. It was read off what CUDA 12.4 to 13.3 write. */
 typedef struct {
@@ -96,19 +92,6 @@ const char *entry_parse(Arena *arena, Extent bytes, Entry *entry) {
     return NULL;
 }
 
-static bool decompress(Arena *arena, const Entry *entry, char *out) {
-    const char *stored =
-        extent_text(arena, extent_slice(entry->bytes, entry->header.length, entry->stored_size)).data;
-    if (entry->compression == COMPRESSION_LZ4)
-        return entry->stored_size <= LZ4_MAX_INPUT_SIZE &&
-               LZ4_decompress_safe(stored, out, (int)entry->stored_size, (int)entry->size) ==
-                   (int)entry->size;
-    size_t size = ZSTD_decompress(out, entry->size, stored, entry->stored_size);
-    if (ZSTD_getErrorCode(size) == ZSTD_error_memory_allocation)
-        arena_fail(arena);
-    return size == entry->size;
-}
-
 const char *entry_contents(Arena *arena, const Entry *entry, Text *contents) {
     static const char damaged[] =
         "this entry does not decompress to its stated size; the file is damaged, so "
@@ -163,35 +146,17 @@ static void append_padded(Arena *arena, Buffer *out, Text bytes) {
     buffer_append(arena, out, (Text){zeros, round_up(bytes.length, ENTRY_ALIGNMENT) - bytes.length});
 }
 
-/* Empty if the contents are more than the method takes. */
-static Text compress(Arena *arena, Compression compression, Text contents) {
-    if (contents.length > LZ4_MAX_INPUT_SIZE)
-        return TEXT("");
-    if (compression == COMPRESSION_LZ4) {
-        int room = LZ4_compressBound((int)contents.length);
-        char *out = arena_alloc(arena, (size_t)room);
-        return (Text){out, (size_t)LZ4_compress_default(contents.data, out, (int)contents.length, room)};
-    }
-    size_t room = ZSTD_compressBound(contents.length);
-    char *out = arena_alloc(arena, room);
-    size_t size = ZSTD_compress(out, room, contents.data, contents.length, ZSTD_CLEVEL_DEFAULT);
-    if (ZSTD_isError(size))
-        arena_fail(arena); /* with room for the bound, nothing else can go wrong */
-    return (Text){out, size};
-}
-
 /* `out` holds the whole header so far, and `header` what is to replace its start. */
-static Text finish_entry(Arena *arena, Compression compression, EntryHeader header, Buffer *out,
-                         Text contents) {
+static Text finish_entry(Arena *arena, const Entry *model, EntryHeader header, Buffer *out, Text contents) {
     Text stored = TEXT("");
-    if (compression != COMPRESSION_NONE) {
-        stored = compress(arena, compression, contents);
+    if (model->compression != COMPRESSION_NONE) {
+        stored = compress_like(arena, model, contents);
         header.compressed_size = (uint32_t)stored.length;
         header.uncompressed_size = stored.length ? contents.length : 0;
     }
     header.flags &= ~(uint64_t)(FLAG_LZ4 | FLAG_ZSTD);
     if (stored.length)
-        header.flags |= compression_flags[compression];
+        header.flags |= compression_flags[model->compression];
     else
         stored = contents;
     header.header_size = (uint32_t)out->count;
@@ -234,8 +199,7 @@ Text entry_with_ptx(Arena *arena, const Entry *entry, Text ptx, Version version,
     header.major = (uint16_t)(version / 100);
     header.minor = (uint16_t)(version % 100);
     set_target(&header, target);
-    return finish_entry(arena, entry->compression, header, &out,
-                        (Text){arena_string(arena, ptx), ptx.length + 1});
+    return finish_entry(arena, entry, header, &out, (Text){arena_string(arena, ptx), ptx.length + 1});
 }
 
 /* At the end of the header, where the field at `field_at` is made to find it. */
@@ -260,7 +224,7 @@ Text entry_with_cubin(Arena *arena, const Entry *entry, Text bytes, const Cubin 
             out.count = start;
         append_compatibility(arena, &out, header.recorded_at, cubin->compatibility);
     }
-    return finish_entry(arena, entry->compression, header, &out, bytes);
+    return finish_entry(arena, entry, header, &out, bytes);
 }
 
 Text entry_for_new_cubin(Arena *arena, const Entry *source, Target target, Compression compression,
@@ -288,5 +252,5 @@ Text entry_for_new_cubin(Arena *arena, const Entry *source, Target target, Compr
         buffer_append(arena, &out, (Text){(const char *)&(Field){0}, sizeof(Field)});
         append_compatibility(arena, &out, header.recorded_at, cubin->compatibility);
     }
-    return finish_entry(arena, compression, header, &out, bytes);
+    return finish_entry(arena, &(Entry){.compression = compression}, header, &out, bytes);
 }
