@@ -108,7 +108,7 @@ static void change_entries(Edit *edit) {
 /* As a loader would find them, by the program headers alone. No data if they are not loaded. */
 static Text loaded_at(Text file, uint64_t address, uint64_t length) {
     Elf64_Ehdr header = {0};
-    Elf64_Phdr segment;
+    Elf64_Phdr segment = {0};
     Text found = {0};
     bytes_load(file, 0, &header, sizeof header);
     for (size_t i = 0; i < header.e_phnum &&
