@@ -108,7 +108,7 @@ static void change_entries(Edit *edit) {
 /* As a loader would find them, by the program headers alone. No data if they are not loaded. */
 static Text loaded_at(Text file, uint64_t address, uint64_t length) {
     Elf64_Ehdr header = {0};
-    Elf64_Phdr segment = {0};
+    Elf64_Phdr segment;
     Text found = {0};
     bytes_load(file, 0, &header, sizeof header);
     for (size_t i = 0; i < header.e_phnum &&
@@ -127,7 +127,7 @@ static bool is_loaded(Text file, const ElfSection *section) {
 }
 
 static void require_same_program(Arena *arena, Text old, Text new) {
-    ElfFile before, after;
+    ElfFile before = {0}, after = {0};
     require(!elf_file_open(arena, extent_of(old), &before) && !elf_file_open(arena, extent_of(new), &after) &&
                 before.sections.count == after.sections.count,
             "no section is lost");
