@@ -7,14 +7,27 @@ enum {
     FEW_GLOBS = 8, /* trying this many is quicker than looking up every piece of a name */
 };
 
+typedef enum { ALL_SPACES, SPACES_AFTER_COMMAS } Spaces;
+
 /* Followed by a NUL. */
-static Text without_spaces(Arena *arena, Buffer *out, Text text) {
+static Text without_spaces(Arena *arena, Buffer *out, Text text, Spaces which) {
     out->count = 0;
     VECTOR_RESERVE(arena, out, text.length + 1);
     for (size_t i = 0; i < text.length; i++)
-        if (text.data[i] != ' ')
+        if (text.data[i] != ' ' || (which == SPACES_AFTER_COMMAS && (!i || text.data[i - 1] != ',')))
             out->items[out->count++] = text.data[i];
     return buffer_text(arena, out);
+}
+
+/* A name has a space after each comma, which is what the ? of "<*,?96>" is for. It must not take the 1 of
+ * 196. */
+static Text without_space_marks(Arena *arena, Text glob) {
+    Buffer out = {0};
+    for (size_t i = 0; i < glob.length; i++)
+        if (!i || i + 1 == glob.length || glob.data[i - 1] != ',' || glob.data[i] != '?' ||
+            strchr(",>) ", glob.data[i + 1]))
+            VECTOR_PUSH(arena, &out, glob.data[i]);
+    return buffer_text(arena, &out);
 }
 
 /* Only * and ? are special: the brackets of operator[] stand for themselves. */
@@ -70,7 +83,7 @@ PatternId patterns_add(Arena *arena, Patterns *patterns, Text text, bool is_glob
         return patterns->star;
     }
     PatternIds *ids = is_glob ? &patterns->glob_ids : &patterns->literal_ids;
-    text = without_spaces(arena, &(Buffer){0}, text);
+    text = without_spaces(arena, &(Buffer){0}, is_glob ? without_space_marks(arena, text) : text, ALL_SPACES);
     NameId name = names_intern(arena, is_glob ? &patterns->globs : &patterns->literals, text);
     if (name > ids->count) {
         if (is_glob)
@@ -99,14 +112,25 @@ void patterns_start(const Patterns *patterns, PatternSearch *search) {
 void patterns_find_literal(const Patterns *patterns, PatternSearch *search, Text name) {
     if (!patterns->literal_ids.count)
         return;
-    NameId id = names_find(&patterns->literals, without_spaces(search->arena, &search->spelling, name));
+    NameId id =
+        names_find(&patterns->literals, without_spaces(search->arena, &search->spelling, name, ALL_SPACES));
     if (id)
         add_found(search, patterns->literal_ids.items[id - 1]);
 }
 
-static void try_globs(PatternSearch *search, const Globs *globs, const char *name) {
+/* A name, without its spaces and with those between words, which a ? may stand for. */
+typedef struct {
+    const char *tight, *spaced;
+} Spellings;
+
+static bool fits(const Glob *glob, Spellings name) {
+    return !fnmatch(glob->escaped, name.tight, 0) ||
+           (strchr(glob->escaped, '?') && !fnmatch(glob->escaped, name.spaced, 0));
+}
+
+static void try_globs(PatternSearch *search, const Globs *globs, Spellings name) {
     for_each_item (glob, globs) {
-        if (search->tried_on[glob->id] != search->name && !fnmatch(glob->escaped, name, 0))
+        if (search->tried_on[glob->id] != search->name && fits(glob, name))
             add_found(search, glob->id);
         search->tried_on[glob->id] = search->name;
     }
@@ -116,14 +140,16 @@ void patterns_find_globs(const Patterns *patterns, PatternSearch *search, Text n
     if (!patterns->glob_ids.count)
         return;
     search->name++;
-    name = without_spaces(search->arena, &search->spelling, name);
-    const char *string = name.data;
-    try_globs(search, &patterns->unfiled, string);
+    Spellings spellings = {
+        .spaced = without_spaces(search->arena, &search->spaced, name, SPACES_AFTER_COMMAS).data};
+    name = without_spaces(search->arena, &search->spelling, name, ALL_SPACES);
+    spellings.tight = name.data;
+    try_globs(search, &patterns->unfiled, spellings);
     for (size_t length = 1; length <= MAX_PIECE; length++) {
         for (size_t at = 0; (patterns->piece_lengths >> length & 1) && at + length <= name.length; at++) {
-            NameId piece = names_find(&patterns->pieces, (Text){string + at, length});
+            NameId piece = names_find(&patterns->pieces, (Text){name.data + at, length});
             if (piece)
-                try_globs(search, &patterns->by_piece.items[piece - 1], string);
+                try_globs(search, &patterns->by_piece.items[piece - 1], spellings);
         }
     }
 }

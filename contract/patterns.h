@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     PatternIds found;
-    Buffer spelling;
+    Buffer spelling, spaced;
     /* The round in which each pattern was last found, and the name on which it was last tried. */
     size_t *found_in, *tried_on;
     size_t round, name;
