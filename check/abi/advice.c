@@ -6,9 +6,7 @@
 #include "isa/gate.h"
 #include "isa/supplied.h"
 
-/* Past these, one rule for the whole signature is offered instead. */
-static const size_t most_named[SIDE_COUNT] = {[SIDE_CALLEE] = 4, [SIDE_CALLER] = 1};
-enum { MOST_RULES = 8 };
+enum { MOST_RULES = 8, MOST_NAMED_CALLEES = 4 };
 
 /* A count of `abi` is written as it is, and one that only `others` has as "none". */
 static const char *directives_text(Arena *arena, Abi abi, Abi others) {
@@ -115,9 +113,16 @@ static Plan plan_for(const Member *model, const MemberList *members) {
     return plan;
 }
 
+/* Inlining moves a call to another function, so a prototype is named only if its one callee is known, and the
+ * other calls of its signature may be right as they are. */
+static bool takes_whole_signature(const Plan *plan, const Member *member) {
+    size_t most_named = member->party->is_prototype ? member->party->is_traced : MOST_NAMED_CALLEES;
+    return plan->strays[member_side(member)] > most_named && member->signatures[0];
+}
+
 static const char *rule_for(Arena *arena, const Plan *plan, const Member *member) {
     const Party *party = member->party;
-    if (plan->strays[member_side(member)] > most_named[member_side(member)] && member->signatures[0])
+    if (takes_whole_signature(plan, member))
         return arena_format(arena, "%s * .signature \"%s\"", party->is_prototype ? ".callprototype" : ".func",
                             party->signature);
     /* Only a glob may meet a declaration of such a name. */

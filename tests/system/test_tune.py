@@ -51,6 +51,10 @@ class Tune(support.TestCase):
             text = self.ptxrw("rewrite", "-Werror", "-c", "tuned", f"{name}.ptx").stdout
             self.assertRegex(text, r"\.callprototype .*\.abi_preserve")
 
+        self.write("half", "\n".join(rule for rule in rules(self.read("tuned")) if rule.startswith(".func")))
+        advice = re.findall(r"add the rule: (.*)", self.ptxrw("check", "-c", "half", "plain.ptx", status=1).stderr)
+        self.ptxrw("check", "-Werror", "-c", "half", "-c", self.write("advice", "\n".join(advice)), "debug.ptx")
+
     def test_across_modules(self):
         caller = DEFINITIONS.sub("", VISIBLE).replace(".visible .func", ".extern .func")
         self.write("in/caller.ptx", caller)
