@@ -42,6 +42,7 @@ typedef struct {
     bool is_float : 1;  /* of a result: its register is declared so */
     bool is_narrow : 1; /* of 64 bits: it is a signed 32-bit number, which no range can say */
     bool is_queued : 1;
+    bool is_dead : 1; /* under reaches_all: no path to its block can be taken */
 } Value;
 
 /* What a merge takes in when control comes by an edge. */

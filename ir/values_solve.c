@@ -247,7 +247,11 @@ static void trace_reach(Solver *solver) {
     }
 }
 
-static void reach_all(const ValueGraph *graph) {
+static void reach_all(const Solver *solver) {
+    const ValueGraph *graph = solver->graph;
+    for (uint32_t block = 0; block < graph->flow.block_count; block++)
+        for (ValueId id = graph->block_values[block].first; id < graph->block_values[block].end; id++)
+            graph->values.items[id].is_dead = !solver->blocks[block].is_live;
     for_each_item (value, &graph->values)
         value->reach = REACH_BOUNDED | (value_is_constant(value) ? REACH_FOLDED : 0);
 }
@@ -269,7 +273,7 @@ void values_solve(ValueGraph *graph, Arena *arena) {
             tell_users(&solver, dequeue(&solver));
     }
     if (graph->premises.reaches_all)
-        reach_all(graph);
+        reach_all(&solver);
     else
         trace_reach(&solver);
 }

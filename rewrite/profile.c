@@ -36,9 +36,10 @@ static const char *obstacle_in_module(const Profiler *profiler) {
     for_each_item (stretch, &module->stretches)
         if (stretch->target.number < OLDEST_TARGET)
             return "it needs .target sm_20 or higher";
-    if (profiler->vprintf &&
-        !text_is(function_signature(profiler->scratch, module, profiler->vprintf->mentions.items[0]),
-                 "b32(b64,b64)"))
+    const Symbol *own = profiler->vprintf;
+    if (own &&
+        (own->definition ||
+         !text_is(function_signature(profiler->scratch, module, own->mentions.items[0]), "b32(b64,b64)")))
         return "its vprintf is not the driver's";
     for_each_item (name, &module->names.texts)
         if (text_starts_with(*name, TEXT("_optix_")))
@@ -81,8 +82,6 @@ static void declare_vprintf(Profiler *profiler, uint32_t place, Span origin) {
     Function *function = ARENA_NEW(module->arena, Function);
     *function = profiler->vprintf ? *profiler->vprintf->mentions.items[0]
                                   : snippet_declaration(profiler->scratch, module, text_of(usual), origin);
-    function->has_body = false;
-    function->body = (StatementList){0};
     function->owner = NULL;
     function->span = function->name_span = origin;
     function->index = (uint32_t)module->functions.count;

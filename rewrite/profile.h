@@ -15,7 +15,7 @@ enum { PROFILE_VERSION = 1 };
 #define PROFILE_STEM "ptxrw_profile"
 
 bool kernel_is_profiled(const Module *module, const Function *kernel);
-/* Takes the prologues out again, with their variables and caps. False if there were none. */
-bool profile_remove(Module *module);
+/* With their variables, and the caps that ptxrw chose. False if there were none. */
+bool remove_prologues_and_versions(Module *module);
 
 #endif

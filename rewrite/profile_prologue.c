@@ -53,6 +53,18 @@ static const char call_vprintf[] = "cvta.global.u64 %^_rd1, %^_rd1;\n"
                                    "call.uni ($^_result), vprintf, ($^_text, $^_list);\n"
                                    "}\n";
 
+/* From sm_70 on, a thread that has made a call need not be back with its warp. The body may rely on starting
+ * together, as activemask and unsynchronised reductions do. */
+enum { FIRST_TARGET_TO_DRIFT = 70 };
+static const char rejoin_warp[] = "bar.warp.sync 0xFFFFFFFF;\n";
+
+static bool threads_may_drift(const Module *module) {
+    for_each_item (stretch, &module->stretches)
+        if (stretch->target.number < FIRST_TARGET_TO_DRIFT)
+            return false;
+    return true;
+}
+
 typedef struct {
     Arena *arena;
     Buffer code, format;
@@ -125,6 +137,7 @@ Prologue profile_prologue(Arena *arena, const Module *module, const Function *ke
     ADD_CODE(&whole, "atom.global.add.u64 %%^_rd0, [%.*scount], 1;\n%s", TEXT_ARG(stem), find_window);
     ADD_CODE(&whole, "%s@%%^_p bra $^_end;\n", draw_lot);
     buffer_append(arena, &whole.code, buffer_text(arena, &line.code));
-    ADD_CODE(&whole, "mov.u64 %%^_rd1, %.*sformat;\n%s$^_end:\n}\n", TEXT_ARG(stem), call_vprintf);
+    ADD_CODE(&whole, "mov.u64 %%^_rd1, %.*sformat;\n%s$^_end:\n%s}\n", TEXT_ARG(stem), call_vprintf,
+             threads_may_drift(module) ? rejoin_warp : "");
     return (Prologue){buffer_text(arena, &whole.code), buffer_text(arena, &line.format)};
 }

@@ -1,6 +1,7 @@
 /* Knows the work of --profile-generate by its names, since embedded PTX has lost its comments. */
 #include "ir/own_names.h"
 #include "rewrite/profile.h"
+#include "rewrite/specialize.h"
 #include "tree/declaration.h"
 #include "tree/edit.h"
 
@@ -23,16 +24,16 @@ bool kernel_is_profiled(const Module *module, const Function *kernel) {
     return kernel->has_body && next_label(module, kernel, kernel->body.items);
 }
 
-/* A prologue is one block, which ends right after its label. */
+/* A prologue is one block, which ends at most one instruction after its label. */
 static void remove_block(StatementList *body, Statement *label) {
-    if (label[1].kind != STATEMENT_CLOSE)
+    Statement *end = label + 1 + (label[1].kind == STATEMENT_INSTRUCTION), *start = end;
+    if (end->kind != STATEMENT_CLOSE)
         return;
-    Statement *start = label + 1;
     for (int depth = 1; depth;) {
         start--;
         depth += (start->kind == STATEMENT_CLOSE) - (start->kind == STATEMENT_OPEN);
     }
-    for (Statement *statement = start; start != body->items && statement <= label + 1; statement++)
+    for (Statement *statement = start; start != body->items && statement <= end; statement++)
         edit_remove_statement(body, statement);
 }
 
@@ -49,16 +50,21 @@ static void remove_own_cap(const Module *module, Function *kernel) {
     }
 }
 
-static bool remove_from_kernel(const Module *module, Function *kernel) {
+static bool remove_from_kernel(Module *module, Function *kernel) {
+    bool had_versions = versions_remove(module, kernel);
     Statement *first = next_label(module, kernel, kernel->body.items);
-    if (first)
+    if (first || had_versions)
         remove_own_cap(module, kernel);
     for (Statement *label = first; label; label = next_label(module, kernel, label + 1))
         remove_block(&kernel->body, label);
-    return first;
+    /* Versions that were added later have moved the arguments out of their block. */
+    for_each_statement (statement, &kernel->body)
+        if (first && declares_ours(module, statement))
+            edit_remove_statement(&kernel->body, statement);
+    return first || had_versions;
 }
 
-bool profile_remove(Module *module) {
+bool remove_prologues_and_versions(Module *module) {
     bool found = false;
     for_each_item (function, &module->functions)
         if ((*function)->kind == FUNCTION_KERNEL && (*function)->has_body)

@@ -142,6 +142,7 @@ static Gain gain_of(const Simplifier *simplifier, const Value *value) {
 
 static void simplify_instruction(Simplifier *simplifier, const Value *value) {
     Gain gain = gain_of(simplifier, value);
+    size_t changes = simplifier->changes;
     if (gain == GAIN_CONSTANT && value_is_constant(value))
         replace_with_constant(simplifier, value);
     else if (gain == GAIN_FIRST || gain == GAIN_SECOND)
@@ -150,6 +151,8 @@ static void simplify_instruction(Simplifier *simplifier, const Value *value) {
         simplify_division(simplifier, value);
     else if (value->operation.kind == OPERATION_FLOAT_DIVIDE)
         simplify_float_division(simplifier, value);
+    if (operation_divides(value->operation) || value->operation.kind == OPERATION_FLOAT_DIVIDE)
+        simplifier->rewrite->counts.divisions_simplified += simplifier->changes != changes && !value->is_dead;
 }
 
 void decide_guard(Simplifier *simplifier, Statement *statement, bool holds) {

@@ -1,5 +1,7 @@
 /* Gives a kernel a copy of its body for each launch that a .specialize rule describes. A launch that fits the
  * rule takes the copy; any other falls through to the body as it was. ir/own_names.h shows the layout. */
+#include "rewrite/specialize.h"
+
 #include "ir/body_copy.h"
 #include "ir/launch_bounds.h"
 #include "ir/launch_facts.h"
@@ -74,22 +76,29 @@ static bool encloses_whole_scopes(const Statement *first, const Statement *last)
     return first < last && !depth;
 }
 
+static bool are_whole(OldVersions old) {
+    return old.first && old.last && encloses_whole_scopes(old.first, old.last);
+}
+
+bool versions_remove(Module *module, Function *kernel) {
+    StatementList *body = &kernel->body;
+    OldVersions old = find_old_versions(&(Specializer){.module = module, .kernel = kernel});
+    if (!are_whole(old) || !is_own_label(module, old.last, ORIGINAL_LABEL))
+        return false;
+    edit_remove_run(body, (uint32_t)(old.first - body->items), (uint32_t)(old.last + 1 - body->items));
+    return true;
+}
+
 /* False after an error. */
 static bool remove_old_versions(Specializer *specializer, OldVersions old) {
-    StatementList *body = &specializer->kernel->body;
-    if (!old.first && !old.last && !old.count)
+    if ((!old.first && !old.last && !old.count) || versions_remove(specializer->module, specializer->kernel))
         return true;
-    bool is_whole = old.first && old.last && encloses_whole_scopes(old.first, old.last);
-    if (is_whole && is_own_label(specializer->module, old.last, ORIGINAL_LABEL)) {
-        edit_remove_run(body, (uint32_t)(old.first - body->items), (uint32_t)(old.last + 1 - body->items));
-        return true;
-    }
     Rewrite *rewrite = specializer->rewrite;
     Diagnostic *error =
         diagnose(rewrite->diagnostics, DIAGNOSTIC_CONTRACT, specializer->versions.items[0].rule->location,
                  "cannot replace the versions of '%.*s': %s; start again from the compiler's PTX",
                  TEXT_ARG(name_text(specializer->module, specializer->kernel->name)),
-                 is_whole ? ".only has dropped its original body" : "their labels have been changed");
+                 are_whole(old) ? ".only has dropped its original body" : "their labels have been changed");
     report_note(rewrite, error, specializer->kernel->name_span, "the kernel is defined here");
     return false;
 }

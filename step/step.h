@@ -7,7 +7,7 @@
 #include "tree/symbols.h"
 
 typedef struct {
-    size_t directives_inserted, reads_folded, versions_added;
+    size_t directives_inserted, reads_folded, versions_added, divisions_simplified;
 } RewriteCounts;
 
 typedef struct {

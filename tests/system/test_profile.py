@@ -73,6 +73,12 @@ extern "C" __global__ void k(long long *p, unsigned a, long long b, unsigned c, 
         result = Device(instrumented(HEADER + divider())).run(Launch("k", (2, 2, 2), (2, 2, 2), (buffer(0), 7)))
         self.assertEqual(result.printed, "ptxrw-profile/1 k 1 .ntid 2,2,2 .nctaid 2,2,2 .param 1=7\n")
 
+    def test_the_thread_that_prints_rejoins_its_warp_before_the_body(self):
+        text = instrumented(HEADER + divider())
+        self.assertEqual(set(re.findall(r"bra (\S+);", text)), {"$ptxrw_profile_end"})
+        self.assertRegex(text, r"profile_end:\s*bar\.warp\.sync\s+0xFFFFFFFF;\s*\}\s*ld\.param")
+        self.assertNotIn("bar.warp", instrumented(HEADER.replace("8.0", "5.0").replace("sm_80", "sm_60") + divider()))
+
     def test_a_name_may_start_with_a_percent_sign(self):
         self.assertIn(" %%d %llu ", format_of(instrumented(HEADER + divider("%d"))))
 
@@ -100,7 +106,7 @@ class Sampling(support.TestCase):
 
     def test_a_million_launches_print_under_400_lines(self):
         # The count is in memory, so one thread may stand for all launches by running the prologue again.
-        text = instrumented(HEADER + divider())
+        text = instrumented(HEADER.replace("sm_80", "sm_60") + divider())
         text = re.sub(r"\{\s*\.reg \.pred %ptxrw", r".reg .b32 %n; .reg .pred %more; mov.u32 %n, 0; again: \g<0>", text)
         text = re.sub(r"profile_end:\s*\}", r"\g<0> add.u32 %n, %n, 1; setp.lt.u32 %more, %n, 250000; @%more bra again;", text)
         device = Device(text)
@@ -112,8 +118,7 @@ class Sampling(support.TestCase):
 
 class Modules(support.TestCase):
     def test_it_assembles_whatever_the_module_says_of_vprintf(self):
-        own = ".func (.param .b32 r) vprintf(.param .b64 a, .param .b64 b) { ret; }\n"
-        for before, after in (("", ""), (VPRINTF, ""), ("", VPRINTF), ("", own)):
+        for before, after in (("", ""), (VPRINTF, ""), ("", VPRINTF)):
             text = instrumented(HEADER + before + divider() + after + divider("j"))
             self.assertEqual(text.count("call.uni"), 2)
             support.assemble(text)
@@ -153,6 +158,7 @@ class Modules(support.TestCase):
             (hopper + divider(more="wgmma.fence.sync.aligned;"), "would serialise"),
             (hopper + divider(bounds=".maxntid 128", more="setmaxnreg.dec.sync.aligned.u32 40;"), "setmaxnreg"),
             (HEADER + VPRINTF.replace(", .param .u64 b", "") + divider(), "warning: this module is not profiled: its vprintf"),
+            (HEADER + VPRINTF[8:-2] + " { trap; }\n" + divider(), "its vprintf is not the driver's"),
             (HEADER + divider(more="call _optix_ignore_intersection, ();"), "OptiX"),
         ):
             result = self.ptxrw("rewrite", "--profile-generate", "--remarks", stdin=text)

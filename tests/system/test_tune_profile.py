@@ -159,8 +159,32 @@ class Choice(Tuning):
     def test_a_second_run_adds_nothing(self):
         first = self.tune(line(7))
         self.assertEqual(self.tune(line(7), "-c", self.write("c", first.stdout)).rules, first.rules)
-        specialised = support.rewrite(HEADER + divider(), "-c", self.folder / "c")
-        self.assertIn("it has versions already", self.tune(line(7), module=specialised).stdout)
+
+    def test_a_build_with_versions_is_tuned_as_if_it_had_none(self):
+        plain = HEADER + divider()
+        expected = self.tune(line(9)).stdout
+        for cap in ("", ".entry k .maxnreg none"):
+            rules = ["-Wno-launch-bounds", "-c", self.write("c", f".specialize k .param 1 = 7\n{cap}")]
+            for module in (support.rewrite(plain, *rules), instrumented(plain, *rules), support.rewrite(instrumented(plain), *rules)):
+                self.assertEqual(self.tune(line(9), module=module).stdout, expected)
+        capped = support.rewrite(plain, "-c", self.write("c", ".specialize k .param 1 = 7\n.entry k .maxnreg 40"))
+        self.assertEqual(self.tune(line(9), module=capped).rules, [".specialize k .param 1 = 9", ".entry k .maxnreg 40"])
+        only = support.rewrite(plain, "-Wno-launch-bounds", "-c", self.write("c", ".specialize k .param 1 = 7 .only"))
+        self.assertIn(".only has dropped its original body", self.tune(line(9), module=only).stdout)
+
+    def test_a_division_that_never_ran_is_no_gain(self):
+        softmax = "ptxrw-profile/1 softmax 50 .ntid 256,1,1 .nctaid 100,1,1 .param 2=1000 .param 3={} .param 4=1000\n".format
+        module = support.compile_to_ptx(SHAPES, "-arch=sm_90")
+        self.assertIn("would gain too little", self.tune(softmax(0), module=module).stdout)
+        self.assertIn(".param 3 = 1 .param 4 = 1000", self.tune(softmax(1), module=module).rules[0])
+
+    def test_a_static_kernel_is_known_however_it_was_built(self):
+        names = ["_Z1kPjj", "_ZL1kPjj", "__nv_static_22__b3cdc1bd_4_v_cu__Z1hv__Z1kPjj", "_ZN29_INTERNAL_c1ffbc11_4_s_cu_tab1kEPjj"]
+        log = "".join(line(7, kernel=name) for name in names)
+        for name in names:
+            result = self.tune(log, module=HEADER + divider(name))
+            self.assertIn("# k: about 4 launches", result.stdout)
+            self.assertEqual((result.rules[0], result.stderr), (".specialize k .param 1 = 7", ""))
 
     def test_a_cap_of_the_author_s_stays(self):
         self.assertEqual(self.tune(line(7), module=HEADER + divider(bounds=".maxnreg 40")).rules, [".specialize k .param 1 = 7"])

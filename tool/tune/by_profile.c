@@ -16,7 +16,7 @@ typedef struct {
     const Bench *bench;
     unsigned most_versions;
     ProfileFindings findings;
-    NameTable kernels;      /* of the inputs, as name_without_directory gives them */
+    NameTable kernels;      /* of the inputs, as name_in_any_build gives them */
     NameTable briefs;       /* their names without parameters */
     VECTOR(size_t) bearers; /* how many kernels have brief `id`, at [id - 1] */
     Subjects *by_kernel;    /* of the profile */
@@ -30,7 +30,7 @@ static Text brief_name(Arena *arena, const char *name) {
 static void note_kernel(Tuner *tuner, const char *name) {
     Arena *arena = tuner->batch->arena;
     size_t known = names_count(&tuner->kernels);
-    Text lasting = name_without_directory(arena, text_of(name));
+    Text lasting = name_in_any_build(arena, text_of(name));
     if (names_intern(arena, &tuner->kernels, lasting) <= known)
         return;
     tuner->findings.silent += !names_find(&tuner->findings.profile.names, lasting);

@@ -34,18 +34,28 @@ static size_t count_divisions(const Module *module, const Function *kernel) {
 }
 
 /* Under -c a kernel's figures leave out its callees. Other kernels that had to come along do not count. */
-static void add_cost(const Attempt *attempt, const Assembly *assembly, size_t divisions) {
+static void add_cost(const Attempt *attempt, const Assembly *assembly, const Rewrite *rewrite,
+                     const Function *function) {
     const Usage *usage = &assembly->transcript.usage;
     const FunctionUsage *kernel = usage_find(usage, attempt->site->name);
     if (!usage_has(kernel, FIGURE_INSTRUCTIONS)) {
         fail(attempt, DIAGNOSTIC_UNCHECKED, "ptxas gave no figures for it");
         return;
     }
-    KernelCost cost = {assembly->architecture, *kernel, spill_bytes(kernel), divisions};
+    KernelCost cost = {assembly->architecture, *kernel, spill_bytes(kernel),
+                       count_divisions(rewrite->module, function), rewrite->counts.divisions_simplified};
     cost.kernel.name = attempt->site->name;
-    for_each_item (function, usage)
-        cost.spill_bytes += function->is_kernel ? 0 : spill_bytes(function);
+    for_each_item (callee, usage)
+        cost.spill_bytes += callee->is_kernel ? 0 : spill_bytes(callee);
     VECTOR_PUSH(attempt->arena, &attempt->trial->costs, cost);
+}
+
+static void note_cap(KernelTrial *trial, const Module *module, const Function *kernel) {
+    const Statement *directive = function_directive(kernel, DIRECTIVE_MAXNREG);
+    Dim3 cap;
+    if (directive && directive_dimensions(module, directive, &cap) &&
+        (!trial->cap || cap.size[0] < trial->cap))
+        trial->cap = cap.size[0];
 }
 
 static void assemble(const Attempt *attempt, Rewrite *rewrite, Diagnostics *diagnostics) {
@@ -57,7 +67,7 @@ static void assemble(const Attempt *attempt, Rewrite *rewrite, Diagnostics *diag
     const Function *kernel =
         symbols_find(symbols, names_find(&module->names, text_of(site->name)))->definition;
     attempt->trial->has_versions |= kernel_has_versions(module, kernel);
-    attempt->trial->has_cap |= function_directive(kernel, DIRECTIVE_MAXNREG) != NULL;
+    note_cap(attempt->trial, module, kernel);
 
     NameTable wanted = {0};
     names_intern(scratch, &wanted, text_of(site->name));
@@ -66,7 +76,7 @@ static void assemble(const Attempt *attempt, Rewrite *rewrite, Diagnostics *diag
     prepared.kernels = &wanted;
     const Assembly *assemblies = assembler_run_all(scratch, assembler, &prepared, diagnostics);
     for (size_t run = 0; run < assembler_runs(assembler) && !has_failed(attempt, diagnostics); run++)
-        add_cost(attempt, &assemblies[run], count_divisions(module, kernel));
+        add_cost(attempt, &assemblies[run], rewrite, kernel);
 }
 
 static void try_site(const Attempt *attempt, const char *rules) {

@@ -9,8 +9,9 @@
 typedef struct {
     Target architecture;
     FunctionUsage kernel;
-    uint64_t spill_bytes; /* its callees' too */
-    size_t divisions;     /* in its PTX */
+    uint64_t spill_bytes;        /* its callees' too */
+    size_t divisions;            /* in its PTX */
+    size_t divisions_simplified; /* not those that went with code which never runs */
 } KernelCost;
 
 typedef struct {
@@ -18,7 +19,8 @@ typedef struct {
     DiagnosticKind kind;      /* of the fault */
     const Site *faulty;       /* likewise */
     VECTOR(KernelCost) costs; /* by site, then by architecture */
-    bool has_versions, has_cap;
+    bool has_versions;
+    uint64_t cap; /* the lowest .maxnreg of any site, or 0 */
 } KernelTrial;
 
 typedef VECTOR(const Site *) Sites;

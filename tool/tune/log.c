@@ -20,21 +20,27 @@ typedef struct {
     bool is_compressed;
 } Reader;
 
+Text name_in_any_build(Arena *arena, Text name) {
+    Text plain = without_internal_scope(arena, demangle(arena, name, true));
+    return plain.data ? plain : name_without_directory(arena, name);
+}
+
 /* NULL if there are too many. */
 static Launches *launches_of(Reader *reader, Text kernel) {
     Profile *profile = reader->profile;
-    NameId id = names_find(&profile->names, kernel);
+    NameId id = names_find(&profile->spellings, kernel);
     if (id)
-        return profile->kernels.items[id - 1];
-    arena_reset(reader->scratch);
-    Text name = name_without_directory(reader->scratch, kernel);
-    if (!names_find(&profile->names, name) && profile->kernels.count == MAX_KERNELS)
+        return profile->by_spelling.items[id - 1];
+    if (profile->by_spelling.count == MAX_KERNELS)
         return NULL;
-    id = names_intern_copy(profile->arena, &profile->names, name);
+    arena_reset(reader->scratch);
+    id = names_intern_copy(profile->arena, &profile->names, name_in_any_build(reader->scratch, kernel));
     if (id > profile->kernels.count) {
         Launches first = {.name = arena_string(profile->arena, kernel), .columns = FIRST_PARAMETER_COLUMN};
         VECTOR_PUSH(profile->arena, &profile->kernels, arena_copy(profile->arena, &first, sizeof first));
     }
+    names_intern_copy(profile->arena, &profile->spellings, kernel);
+    VECTOR_PUSH(profile->arena, &profile->by_spelling, profile->kernels.items[id - 1]);
     return profile->kernels.items[id - 1];
 }
 

@@ -8,10 +8,15 @@
 /* Set `arena`, and leave the rest zero. */
 typedef struct {
     Arena *arena;
-    NameTable names;            /* as name_without_directory gives them */
+    NameTable names;            /* as name_in_any_build gives them */
     VECTOR(Launches *) kernels; /* of name `id` at [id - 1] */
-    uint64_t lines, unusable;   /* of those that bear the mark */
+    NameTable spellings;        /* as they were printed, since demangling each line would be slow */
+    VECTOR(Launches *) by_spelling;
+    uint64_t lines, unusable; /* of those that bear the mark */
 } Profile;
+
+/* The PTX name of a static kernel changes with its directory, with -rdc and with the compiler. */
+Text name_in_any_build(Arena *arena, Text name);
 
 /* "-" is standard input. The memory that it takes does not grow with the file. False after an error. */
 bool profile_read_log(Profile *profile, const char *path, const Observer *observer, Diagnostics *diagnostics);

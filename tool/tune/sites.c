@@ -1,7 +1,6 @@
 #include "tool/tune/sites.h"
 
 #include "check/abi/signature.h"
-#include "contract/demangle.h"
 #include "ir/block_size_use.h"
 #include "ir/kernel_traits.h"
 #include "ir/own_names.h"
@@ -29,8 +28,8 @@ bool kernel_has_versions(const Module *module, const Function *kernel) {
     return false;
 }
 
-static Module *without_instrumentation(Job *job) {
-    if (!profile_remove(job->module))
+static Module *as_compiled(Job *job) {
+    if (!remove_prologues_and_versions(job->module))
         return job->module;
     return pipeline_parse(job->arena, job->unit->name, pipeline_text(job->arena, job->module),
                           &job->diagnostics);
@@ -117,7 +116,7 @@ static void complete(Cutter *cutter, Site *site, const Launches *launches) {
     site->text = text_for(cutter, symbol);
     site->is_relocatable = cutter->is_relocatable;
     site->calls_outside = cutter->traits[symbol->index] & TRAIT_CALLS_OUTSIDE;
-    site->has_versions = kernel_has_versions(module, symbol->definition);
+    site->lacks_original = kernel_has_versions(module, symbol->definition);
     find_worths(cutter, symbol, launches, site);
 }
 
@@ -128,13 +127,16 @@ void sites_find(Job *job, void *context) {
         if ((*function)->kind != FUNCTION_KERNEL || !(*function)->has_body)
             continue;
         const char *name = arena_string(&job->kept, name_text(job->module, (*function)->name));
-        NameId profiled =
-            names_find(&search->profile->names, name_without_directory(job->arena, text_of(name)));
+        NameId profiled = names_find(&search->profile->names, name_in_any_build(job->arena, text_of(name)));
         VECTOR_PUSH(&job->kept, &found->kernels, name);
         if (profiled)
-            VECTOR_PUSH(&job->kept, &found->sites, (Site){.job = job, .name = name, .profiled = profiled});
+            VECTOR_PUSH(&job->kept, &found->sites,
+                        (Site){.job = job,
+                               .name = name,
+                               .profiled = profiled,
+                               .had_versions = kernel_has_versions(job->module, *function)});
     }
-    Module *module = found->sites.count ? without_instrumentation(job) : NULL;
+    Module *module = found->sites.count ? as_compiled(job) : NULL;
     if (!module)
         return;
     Cutter cutter = cutter_of(job, module, search->assembler);

@@ -11,8 +11,9 @@ typedef struct {
     const Job *job;
     const char *name, *signature;
     NameId profiled; /* its id in Profile.names */
-    Text text;       /* a module with just what bears on it, and no instrumentation */
-    bool is_relocatable, calls_outside, has_versions;
+    Text text;       /* a module with just what bears on it, and no instrumentation or versions */
+    bool is_relocatable, calls_outside;
+    bool had_versions, lacks_original; /* in the input */
     Worth worths[MAX_COLUMNS];
     Directive types[MAX_COLUMNS]; /* of the parameters and fields that are worth something */
 } Site;

@@ -3,8 +3,8 @@
 #include "ir/launch_bounds.h"
 #include "tool/tune/shape_text.h"
 
-/* "Clearly fewer" is a tenth, and no fewer than LEAST_SAVING. A division that is gone counts as DIVISION_COST
- * instructions, since a copy whose loops were unrolled may be longer and yet run fewer. */
+/* "Clearly fewer" is a tenth, and no fewer than LEAST_SAVING. A division that is simplified counts as
+ * DIVISION_COST instructions, since a copy whose loops were unrolled may be longer and yet run fewer. */
 enum { LEAST_SAVING = 8, DIVISION_COST = 15 };
 
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     const Bench *bench;
     Arena *arena;
     unsigned ceiling;  /* the most registers that cost it nothing */
+    const char *cap;   /* to try before the ceiling */
     const char *rules; /* for the versions kept so far */
 } Chooser;
 
@@ -25,15 +26,21 @@ static KernelTrial try_rules(const Chooser *chooser, const char *rules, const ch
     return trial;
 }
 
-/* A cap that the kernel has is its author's, and stays. */
-static const char *no_cap(const Chooser *chooser) {
-    return chooser->subject->before.has_cap ? NULL : "none";
+/* A cap that the kernel has stays. Beside versions it may have come from the contract that this one is to
+ * replace, so it is written again. */
+static const char *first_cap(const Chooser *chooser) {
+    const Subject *subject = chooser->subject;
+    for_each_item (site, &subject->sites)
+        if ((*site)->had_versions && subject->before.cap)
+            return arena_format(chooser->arena, "%u", (unsigned)subject->before.cap);
+    return subject->before.cap ? NULL : "none";
 }
 
 static double saving(const KernelCost *before, const KernelCost *copy) {
     double instructions = before->kernel.figures[FIGURE_INSTRUCTIONS];
     double fewer = instructions - copy->kernel.figures[FIGURE_INSTRUCTIONS];
-    double divisions = DIVISION_COST * ((double)before->divisions - (double)copy->divisions);
+    double divisions =
+        DIVISION_COST * ((double)copy->divisions_simplified - (double)before->divisions_simplified);
     if (divisions > 0)
         return fewer > divisions ? fewer : divisions;
     return fewer >= LEAST_SAVING && 10 * fewer >= instructions ? fewer : 0;
@@ -41,7 +48,7 @@ static double saving(const KernelCost *before, const KernelCost *copy) {
 
 static const char *flaw_of_copy(const Chooser *chooser, Proposal *version, const char *rule) {
     const KernelTrial *before = &chooser->subject->before;
-    KernelTrial copy = try_rules(chooser, arena_format(chooser->arena, "%s .only\n", rule), no_cap(chooser));
+    KernelTrial copy = try_rules(chooser, arena_format(chooser->arena, "%s .only\n", rule), chooser->cap);
     if (copy.fault)
         return arena_format(chooser->arena, "a version is refused (%s)", copy.fault);
     version->copy = copy.costs.items[0];
@@ -73,13 +80,13 @@ static bool may_be_capped(const Subject *subject) {
     for_each_item (site, &subject->sites)
         if ((*site)->calls_outside)
             return false;
-    return !subject->before.has_cap;
+    return !subject->before.cap;
 }
 
 /* Keeps the rule if the kernel is no worse with it than it was with none. */
 static const char *flaw_of_whole(Chooser *chooser, const char *rule) {
     Subject *subject = chooser->subject;
-    const char *rules = arena_format(chooser->arena, "%s%s\n", chooser->rules, rule), *cap = no_cap(chooser);
+    const char *rules = arena_format(chooser->arena, "%s%s\n", chooser->rules, rule), *cap = chooser->cap;
     KernelTrial whole = try_rules(chooser, rules, cap);
     if (!whole.fault && costs_occupancy(chooser, &whole) && may_be_capped(subject)) {
         cap = arena_format(chooser->arena, "%u", chooser->ceiling);
@@ -90,8 +97,8 @@ static const char *flaw_of_whole(Chooser *chooser, const char *rule) {
     if (costs_occupancy(chooser, &whole))
         return "a version would lower the occupancy";
     if (spills_more(chooser, &whole))
-        return cap == no_cap(chooser) ? "a version would spill"
-                                      : "a version would spill, or else lower the occupancy";
+        return cap == chooser->cap ? "a version would spill"
+                                   : "a version would spill, or else lower the occupancy";
     chooser->rules = rules;
     subject->cap = cap;
     subject->after = whole.costs.items[0];
@@ -136,8 +143,8 @@ static void try_shapes(Chooser *chooser, const Shapes *shapes) {
 
 static const char *obstacle_to(const Subject *subject, const Shapes *shapes) {
     for_each_item (site, &subject->sites)
-        if ((*site)->has_versions)
-            return "it has versions already; tune a build that was made without them";
+        if ((*site)->lacks_original)
+            return ".only has dropped its original body; tune a build that was made without that rule";
     for (unsigned column = 0; column < subject->launches->columns; column++)
         if (subject->sites.items[0]->worths[column] > WORTH_READ)
             return shapes->count ? NULL : "its launches have too little in common";
@@ -164,6 +171,7 @@ static void tune(void *context) {
         subject->obstacle = "the rules of -c give it versions already";
     } else {
         chooser->ceiling = find_ceiling(subject);
+        chooser->cap = first_cap(chooser);
         try_shapes(chooser, &shapes);
     }
 }
