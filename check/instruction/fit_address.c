@@ -87,14 +87,13 @@ static Misfit parts_fit(Fitter *fitter, const Operand *address, const OperandSpe
         wanted++;
     if (count_children(address) != wanted)
         return misfit_kind(address, spec);
-    const OperandSpec *part = spec->parts;
-    for_each_child (child, address) {
+    const Operand *child = address + 1;
+    for (const OperandSpec *part = spec->parts; part; part = part->next, child = operand_next(child)) {
         Misfit misfit = value_fit(fitter, child, part);
         if (misfit.at) {
             misfit.is_near |= part != spec->parts;
             return misfit.is_near ? misfit : misfit_kind(address, spec);
         }
-        part = part->next;
     }
     return FITS;
 }
