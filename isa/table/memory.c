@@ -72,7 +72,7 @@ static const Row rows[] = {
     {"st.async", "{.weak|.cluster} {" SHARED "} " COMPLETE_TX " .v2|.v4",
                  INT32 "|" INT64 "|.b32|.b64|.f32|.f64", "[a], b*v/b, [barrier]",
                  UPDATES, {SINCE(8, 1), SM(90)}},
-    {"st.async", "{.weak} " COMPLETE_TX, ".u16|.s16|.b16|.u8|.s8|.b8", "[a], b",
+    {"st.async", "{.weak} {" SHARED_CTA "} " COMPLETE_TX, ".u16|.s16|.b16|.u8|.s8|.b8", "[a], b",
                  UPDATES, {SINCE(8, 1), SM(90)}},
     {"st.async", "{.weak|.cluster} {" SHARED "} " COMPLETE_TX, ".b128", "[a], b, [barrier]",
                  UPDATES, {SINCE(9, 2), SM(90)}},
