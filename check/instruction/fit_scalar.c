@@ -98,7 +98,8 @@ static Misfit constant_fit(Fitter *fitter, const Operand *operand, Found found, 
 
 static Misfit variable_fit(Fitter *fitter, const Operand *operand, Found found, const OperandSpec *spec) {
     const Declared *variable = found.declared;
-    if (variable->space == DIRECTIVE_PARAM && variable->place == PLACE_RESULT && (spec->takes & TAKES_RESULT))
+    if (found.kind == FOUND_VARIABLE && variable->space == DIRECTIVE_PARAM &&
+        variable->place == PLACE_RESULT && (spec->takes & TAKES_RESULT))
         return FITS;
     if (!(spec->takes & TAKES_VARIABLE) || !type_is_integer(spec->type))
         return misfit_kind(operand, spec);

@@ -54,8 +54,8 @@ static const Row rows[] = {
                      ORDERS, {SINCE(8, 6), SM(90)}},
     {"fence.proxy",  ".async::generic .release .sync_restrict::shared::cta .cluster", "", "",
                      ORDERS, {SINCE(8, 6), SM(90)}},
-    {"fence.proxy",  ".generic::fabric|.fabric::generic|.fabric::fabric .alias .acquire|.release .sys", "",
-                     "", ORDERS, {SINCE(9, 3), SM(100)}},
+    {"fence.proxy",  ".generic::fabric|.fabric::generic|.fabric::fabric .alias .acquire|.release .sys "
+                     "{.global|" SHARED "}", "", "", ORDERS, {SINCE(9, 3), SM(100)}},
     GATE("fence", ".cluster",                                 SINCE(7, 8), SM(90)),
     GATE("fence", ".acquire|.release !.proxy|.mbarrier_init", SINCE(8, 6), SM(90), DISPUTED),
 

@@ -17,7 +17,9 @@
 #define B_COLLECTOR "{" COLLECTOR("b0") "|" COLLECTOR("b1") "|" COLLECTOR("b2") "|" COLLECTOR("b3") "}"
 #define MULTIPLY(a) "[d:tensor], " a ", b:u64, [metadata:tensor]?.sp, descriptor:u32, "
 #define EITHER "a:u64/[a:tensor]"
-#define MASKED "disabled:b32*ctas/unused:pred:register?, use_d:pred"
+#define MASKED "disabled:b32*ctas?, use_d:pred"
+#define SCALE_D ", #scale_d:u32:0..15"
+#define SCALED(a) MULTIPLY(a) MASKED SCALE_D "?; " MULTIPLY(a) "unused:pred, use_d:pred" SCALE_D
 #define BLOCK_SCALED MULTIPLY(EITHER) "[scale_a:tensor], [scale_b:tensor], use_d:pred"
 
 // clang-format off
@@ -48,12 +50,12 @@ static const Row rows[] = {
     {"tcgen05.cp", CTA_GROUP ".32x128b .warpx4" UNPACKING, "", "[to:tensor], from:u64", UPDATES, {TCGEN05}},
     {"tcgen05.shift", CTA_GROUP ".down", "", "[a:tensor]", UPDATES, {SINCE(8, 6), ONLY(DATA_CENTRE_A)}},
 
-    {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f16|.kind::tf32|.kind::i8 " A_COLLECTOR, "",
-                       MULTIPLY(EITHER) MASKED ", #scale_d:u32:0..15?", UPDATES, {TCGEN05}},
+    {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f16|.kind::tf32|.kind::i8 " A_COLLECTOR, "", SCALED(EITHER),
+                       UPDATES, {TCGEN05}},
     {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f8f6f4 " A_COLLECTOR, "", MULTIPLY(EITHER) MASKED,
                        UPDATES, {TCGEN05}},
     {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f16|.kind::tf32|.kind::i8 .ashift " A_COLLECTOR, "",
-                       MULTIPLY("[a:tensor]") MASKED ", #scale_d:u32:0..15?", UPDATES, {TCGEN05}},
+                       SCALED("[a:tensor]"), UPDATES, {TCGEN05}},
     {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::f8f6f4 .ashift " A_COLLECTOR, "",
                        MULTIPLY("[a:tensor]") MASKED, UPDATES, {TCGEN05}},
     {"tcgen05.mma",    "{.sp} " CTA_GROUP ".kind::mxf8f6f4 .block_scale {.scale_vec::1X|.block32} "

@@ -9,7 +9,8 @@
     "/[either:texref:u64:register sampled:samplerref:u64:register" AT
 #define FETCH                                                                                                \
     TEXELS TEXTURE ", lod:t2:loose?.level, dx:f32*slope?.grad, dy:f32*slope?.grad, offset:s32:padded*slope?" \
-                   "?!.cube|.acube, depth:f32?"                                                              \
+                   "?!.cube|.acube, unused:s32?"                                                             \
+                   "?.cube|.acube, depth:f32?"                                                               \
                    "?!.3d|.s32$"
 #define SURFACE "[surface:surfref at:s32:padded*geom]/[handle:u64:register at:s32:padded*geom]"
 #define SURFACE_GEOMETRY ".1d|.2d|.3d|.a1d|.a2d"
@@ -26,14 +27,14 @@ static const Row rows[] = {
     {"tld4", ".r|.g|.b|.a .a2d|.cube|.acube .v4", INT32 "|.f32 .f32", FETCH, READS, {SINCE(4, 3), SM(30)}},
     NEVER("tex",          ".cube|.acube .s32$"),
     NEVER("tex",          ".2dms|.a2dms .f32$|.level|.grad"),
-    GATE("tex",           ".a1d|.a2d",                                     SINCE(2, 3)),
-    GATE("tex",           ".cube",                                         SINCE(3, 0)),
-    GATE("tex",           ".acube",                                        SINCE(3, 0), SM(20)),
-    GATE("tex",           ".base|.level|.grad",                            SINCE(3, 1), SM(20)),
-    GATE("tex",           ".2dms|.a2dms",                                  SINCE(3, 2), SM(30)),
-    GATE("tex",           ".grad .cube|.acube",                            SINCE(4, 3), SM(20)),
-    GATE_WITH("tex tld4", "", "offset depth", "with an offset or a depth", SINCE(4, 3), SM(30)),
-    GATE_WITH("tex tld4", "", "p", "with a predicate result",              SINCE(7, 1), SM(60)),
+    GATE("tex",           ".a1d|.a2d",                        SINCE(2, 3)),
+    GATE("tex",           ".cube",                            SINCE(3, 0)),
+    GATE("tex",           ".acube",                           SINCE(3, 0), SM(20)),
+    GATE("tex",           ".base|.level|.grad",               SINCE(3, 1), SM(20)),
+    GATE("tex",           ".2dms|.a2dms",                     SINCE(3, 2), SM(30)),
+    GATE("tex",           ".grad .cube|.acube",               SINCE(4, 3), SM(20)),
+    GATE_WITH("tex tld4", "", "offset unused depth", "with an offset or a depth", SINCE(4, 3), SM(30)),
+    GATE_WITH("tex tld4", "", "p", "with a predicate result", SINCE(7, 1), SM(60)),
     GATE_WITH("tex tld4", "", "sampled", "with a sampler and a handle in a register", SINCE(4, 3), SM(20)),
 
     {"txq",       ".width|.height|.depth|.channel_data_type|.channel_order|.normalized_coords|.array_size|"
