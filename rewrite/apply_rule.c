@@ -56,8 +56,8 @@ void rule_passes_over(Rewrite *rewrite, const Rule *rule, const Function *kernel
            rule->location.line, TEXT_ARG(name_text(rewrite->module, kernel->name)), reason);
 }
 
-bool kernel_is_left_uncapped(const Rewrite *rewrite, const Function *kernel) {
-    return rewrite->left_uncapped && rewrite->left_uncapped[kernel->index];
+bool kernel_cap_is_decided(const Rewrite *rewrite, const Function *kernel) {
+    return rewrite->cap_is_decided && rewrite->cap_is_decided[kernel->index];
 }
 
 bool function_has_value(const Module *module, const Function *function, Setting setting,

@@ -23,8 +23,8 @@ MatchedKernels match_specialize_rules(Rewrite *rewrite);
 void rule_applies(Rewrite *rewrite, const Rule *rule);
 /* The remark for a kernel that a glob cannot be given to. A rule that applies nowhere draws unused-rule. */
 void rule_passes_over(Rewrite *rewrite, const Rule *rule, const Function *kernel, const char *reason);
-/* Whether an .entry rule gave it .maxnreg none. */
-bool kernel_is_left_uncapped(const Rewrite *rewrite, const Function *kernel);
+/* Whether an .entry rule gave its .maxnreg, or none. */
+bool kernel_cap_is_decided(const Rewrite *rewrite, const Function *kernel);
 
 /* NULL if the contract has no rule of the kind. */
 Matcher *rewrite_matcher(Rewrite *rewrite, RuleKind kind);

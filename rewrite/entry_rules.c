@@ -246,8 +246,8 @@ static void apply_to_kernel(Kernel *kernel) {
         if (is_changed(kernel, setting))
             function_set_value(kernel->rewrite, kernel->function, kernel->rules[setting], setting, value);
     }
-    kernel->rewrite->left_uncapped[kernel->function->index] =
-        kernel->rules[SETTING_MAXNREG] && kernel->values[SETTING_MAXNREG].kind == VALUE_NONE;
+    kernel->rewrite->cap_is_decided[kernel->function->index] =
+        kernel->rules[SETTING_MAXNREG] && kernel->values[SETTING_MAXNREG].kind != VALUE_KEEP;
     edit_finish(module, &kernel->function->directives);
 }
 
@@ -257,7 +257,7 @@ void apply_entry_rules(Rewrite *rewrite) {
         return;
     const Symbols *symbols = rewrite_symbols(rewrite);
     const Traits *traits = kernel_traits(rewrite->scratch, rewrite->module, symbols);
-    rewrite->left_uncapped = ARENA_ARRAY(rewrite->module->arena, bool, rewrite->module->functions.count);
+    rewrite->cap_is_decided = ARENA_ARRAY(rewrite->module->arena, bool, rewrite->module->functions.count);
     for (size_t i = 0; i < symbols->all.count; i++) {
         const Symbol *symbol = symbols->all.items[i];
         if (select_rules_for_kernel(rewrite, matcher, symbol))

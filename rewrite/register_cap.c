@@ -36,13 +36,14 @@ static bool needs_many_at_once(const Module *module, const Function *function) {
     return preserves_many(module, function);
 }
 
-/* Under -c, ptxas gives a function that other modules may call as many registers as it likes. */
-static Traits hazards_of(const Rewrite *rewrite, const Symbol *symbol) {
-    if (!symbol->definition)
-        return 0;
-    bool is_apart = rewrite->options->build_is_relocatable && !symbol->is_kernel && symbol->linkage;
-    return (needs_many_at_once(rewrite->module, symbol->definition) ? NEEDS_MANY : 0) |
-           (is_apart ? COMPILED_APART : 0);
+/* Under -c, ptxas gives as many registers as it likes to a function that other modules may call, by its name
+ * or through a pointer. That holds for the direct calls of it too. */
+static void note_hazards(const Rewrite *rewrite, const Symbol *symbol, Traits *hazards) {
+    bool is_exposed = symbol->address_taken || (symbol->definition && symbol->linkage);
+    if (rewrite->options->build_is_relocatable && !symbol->is_kernel && is_exposed)
+        hazards[(symbol->alias_of ? symbol->alias_of : symbol)->index] |= COMPILED_APART;
+    if (symbol->definition && needs_many_at_once(rewrite->module, symbol->definition))
+        hazards[symbol->index] |= NEEDS_MANY;
 }
 
 RegisterCaps *register_caps_new(Rewrite *rewrite) {
@@ -50,7 +51,7 @@ RegisterCaps *register_caps_new(Rewrite *rewrite) {
     const Symbols *symbols = rewrite_symbols(rewrite);
     Traits *hazards = ARENA_ARRAY(arena, Traits, symbols->all.count + 1);
     for_each_item (symbol, &symbols->all)
-        hazards[(*symbol)->index] = hazards_of(rewrite, *symbol);
+        note_hazards(rewrite, *symbol, hazards);
     hazards[symbols->all.count] = rewrite->options->build_is_relocatable ? COMPILED_APART : 0;
     traits_spread(arena, symbols, hazards, true);
     RegisterCaps caps = {rewrite, kernel_traits(arena, rewrite->module, symbols), hazards};
@@ -85,7 +86,7 @@ static Statement *find_marker(const Module *module, const Function *kernel) {
 static uint64_t own_cap(Rewrite *rewrite, const Function *kernel, const Statement *directive) {
     const Statement *marker = find_marker(rewrite->module, kernel);
     uint64_t cap;
-    bool is_own = marker && directive->change == CHANGE_NONE && directive->node_count &&
+    bool is_own = marker && directive->node_count &&
                   operand_integer(rewrite->module, directive->operands, &cap) &&
                   marker->name == marker_name(rewrite, cap);
     return is_own ? cap : 0;
@@ -134,7 +135,7 @@ bool register_cap(RegisterCaps *caps, const Symbol *kernel, CapRequest request) 
     Rewrite *rewrite = caps->rewrite;
     Function *function = kernel->definition;
     if (function_directive(function, DIRECTIVE_MAXNTID) || function_directive(function, DIRECTIVE_REQNTID) ||
-        kernel_is_left_uncapped(rewrite, function))
+        kernel_cap_is_decided(rewrite, function))
         return false;
     unsigned cap = block_register_limit(request.threads ? request.threads : MAX_BLOCK_THREADS);
     if (rewrite->options->build_max_registers && rewrite->options->build_max_registers < cap)

@@ -18,7 +18,7 @@ typedef struct {
     RewriteCounts counts;
     RuleUse *rule_uses; /* for each rule of the contract; NULL if there is no contract */
     /* Left by the contract pass, in the module's arena. NULL if it did not run. */
-    bool *left_uncapped;           /* for each Function, by index: a rule gave it .maxnreg none */
+    bool *cap_is_decided;          /* for each Function, by index: a rule gave its .maxnreg, or none */
     struct AbiOrigin *abi_origins; /* for each Function, by index */
     Symbols *symbols;              /* use rewrite_symbols */
 } Rewrite;
