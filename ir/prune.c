@@ -55,10 +55,29 @@ static void drop_idle_labels(Pruner *pruner) {
             pruner->is_dropped[jump->to - (pruner->body->items[jump->to].kind != STATEMENT_LABEL)] = false;
 }
 
+static bool is_pragma(const Pruner *pruner, const Statement *statement, Text start) {
+    return statement_is(statement, DIRECTIVE_PRAGMA) && statement->node_count &&
+           text_starts_with(operand_text(pruner->module, statement->operands), start);
+}
+
+/* A "nounroll" speaks of the loop at whose label it stands, and must not come to speak of the one around it.
+ */
+static void drop_stray_nounrolls(Pruner *pruner) {
+    bool lost_label = false, has_label = false; /* since the last instruction */
+    for (uint32_t i = 0; i < pruner->body->count; i++) {
+        const Statement *statement = &pruner->body->items[i];
+        lost_label |= statement->kind == STATEMENT_LABEL && pruner->is_dropped[i];
+        has_label |= statement->kind == STATEMENT_LABEL && !pruner->is_dropped[i];
+        if (statement->kind == STATEMENT_INSTRUCTION)
+            lost_label = has_label = false;
+        else if (lost_label && !has_label && statement->node_count == 1)
+            pruner->is_dropped[i] |= is_pragma(pruner, statement, TEXT("\"nounroll\""));
+    }
+}
+
 /* It speaks of the load that follows, and must not come to speak of another. */
 static bool is_stray_mask(const Pruner *pruner, const Statement *statement) {
-    if (!statement_is(statement, DIRECTIVE_PRAGMA) || !statement->node_count ||
-        !text_starts_with(operand_text(pruner->module, statement->operands), TEXT("\"used_bytes_mask")))
+    if (!is_pragma(pruner, statement, TEXT("\"used_bytes_mask")))
         return false;
     do
         statement++;
@@ -109,5 +128,6 @@ void body_prune(Analyser *analyser, Function *copy) {
         }
     }
     drop_idle_labels(&pruner);
+    drop_stray_nounrolls(&pruner);
     compact(&pruner);
 }
