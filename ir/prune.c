@@ -5,23 +5,57 @@
 typedef struct {
     Arena *arena;
     const Module *module;
+    ScopeWalker *walker;
     StatementList *body;
     ControlFlow flow;
     bool *is_reached; /* by block */
     bool *is_dropped; /* by statement */
+    VECTOR(const Block *) waiting;
+    VECTOR(const Block *) calls; /* by binding: where it last was a result */
 } Pruner;
 
-static void find_reached(Pruner *pruner) {
-    const Block **waiting = ARENA_ARRAY(pruner->arena, const Block *, pruner->flow.block_count);
-    waiting[0] = pruner->flow.blocks;
-    pruner->is_reached[0] = true;
-    for (size_t count = 1; count;) {
-        const Block *block = waiting[--count];
-        for_each_edge_out (edge, block) {
-            if (!pruner->is_reached[edge->to->index])
-                waiting[count++] = edge->to;
-            pruner->is_reached[edge->to->index] = true;
+static void reach(Pruner *pruner, const Block *block) {
+    if (!pruner->is_reached[block->index])
+        VECTOR_PUSH(pruner->arena, &pruner->waiting, block);
+    pruner->is_reached[block->index] = true;
+}
+
+/* ptxas crashes on a read of a call's result that has no call above it. So a call whose result another block
+ * reads counts as reached. */
+static void follow_results(Pruner *pruner, const Block *block, const Statement *statement) {
+    bool is_call = statement_role(pruner->module, statement) == ROLE_CALL;
+    const Operand *operand = is_call || pruner->calls.count ? statement_operand(statement, !is_call) : NULL;
+    if (!operand || operand->kind != (is_call ? OPERAND_PARENTHESES : OPERAND_ADDRESS))
+        return;
+    for (const Operand *node = operand; node < operand_next(operand); node++) {
+        if (!operand_is_identifier(node))
+            continue;
+        uint32_t index = scope_find(pruner->walker, node).index;
+        while (pruner->calls.count <= index)
+            VECTOR_PUSH(pruner->arena, &pruner->calls, NULL);
+        const Block *call = pruner->calls.items[index];
+        if (is_call)
+            pruner->calls.items[index] = block;
+        else if (call && call != block &&
+                 text_starts_with(name_text(pruner->module, statement->name), TEXT("ld.param")))
+            reach(pruner, call);
+    }
+}
+
+static void find_reached(Pruner *pruner, Function *copy) {
+    reach(pruner, pruner->flow.blocks);
+    scope_enter(pruner->walker, copy);
+    for (const Block *block = pruner->flow.blocks; block < pruner->flow.blocks + pruner->flow.block_count;
+         block++)
+        for (uint32_t i = block->first; i < block->end; i++) {
+            scope_step(pruner->walker, &copy->body.items[i]);
+            if (copy->body.items[i].kind == STATEMENT_INSTRUCTION)
+                follow_results(pruner, block, &copy->body.items[i]);
         }
+    while (pruner->waiting.count) {
+        const Block *block = pruner->waiting.items[--pruner->waiting.count];
+        for_each_edge_out (edge, block)
+            reach(pruner, edge->to);
     }
 }
 
@@ -111,11 +145,14 @@ static void compact(Pruner *pruner) {
 void body_prune(Analyser *analyser, Function *copy) {
     Arena *arena = analyser->function_arena;
     arena_reset(arena);
-    Pruner pruner = {arena, analyser->module, &copy->body,
+    Pruner pruner = {arena,
+                     analyser->module,
+                     analyser->walker,
+                     &copy->body,
                      control_flow_build(arena, analyser->module, analyser->walker, copy),
                      .is_dropped = ARENA_ARRAY(arena, bool, copy->body.count)};
     pruner.is_reached = ARENA_ARRAY(arena, bool, pruner.flow.block_count);
-    find_reached(&pruner);
+    find_reached(&pruner, copy);
     const Block *previous = NULL;
     for (const Block *block = pruner.flow.blocks; block < pruner.flow.blocks + pruner.flow.block_count;
          block++) {

@@ -70,10 +70,13 @@ static bool decide_control(Simplifier *simplifier, const Block *block) {
         if ((value->part != PART_INDEX && value->part != PART_GUARD) || !value_is_constant(value))
             continue;
         Statement *statement = &simplifier->function->body.items[value->place];
+        OpcodeRole role = statement_role(simplifier->rewrite->module, statement);
+        /* ptxas drops a call that never runs, but crashes if it is gone and its result is still read. */
+        bool must_stay = role == ROLE_CALL && !value->range.low;
         if (value->part == PART_INDEX) {
             shows_more |= decide_index(simplifier, block, value->range.low);
-        } else if (statement->guarded) {
-            shows_more |= statement_role(simplifier->rewrite->module, statement) != ROLE_BRANCH;
+        } else if (statement->guarded && !must_stay) {
+            shows_more |= role != ROLE_BRANCH;
             decide_guard(simplifier, statement, value->range.low);
         }
     }

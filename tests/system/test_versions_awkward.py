@@ -11,6 +11,7 @@ from versions.comparison import Comparison
 KERNEL = """.version 8.7\n.target sm_90\n.address_size 64
 .global .u32 outside = 9;
 .func (.reg .b32 %y) next(.reg .b32 %x) {{ add.u32 %y, %x, 1; }}
+.func (.param .b32 y) twice(.param .b32 x) {{ .reg .b32 %x; ld.param.b32 %x, [x]; add.u32 %x, %x, %x; st.param.b32 [y], %x; }}
 .visible .entry k{number}(.param .u64 out, .param .s32 n, .param .f32 f, .param .align 8 .b8 s[16], .param .s16 h) {{
     .reg .b16 %h<4>; .reg .b32 %r<4>, %sum; .reg .b64 %d<4>; .reg .f32 %f<4>; .reg .pred %p, %q;
     {body}
@@ -22,6 +23,7 @@ RULES = (
     ".param 1 = 1 .param 2 = -0.0 .param 3+8 .s64 = -4294967295",
 )
 N, TID = "ld.param.s32 %r0, [n];", "mov.u32 %r1, %tid.x;"
+ARGUMENT, CALL = ".param .b32 x; .param .b32 y; st.param.b32 [x], %r1;", "call (y), twice, (x);"
 BODIES = [
     f"top: {N} {TID} atom.global.add.u32 %r2, [outside], 1; setp.lt.u32 %p, %r2, 12; @%p bra top; add.u32 %r1, %r1, %r2;",
     f"{N} {TID} setp.lt.s32 %p, %r0, 0; @%p bra later; {{ .reg .b32 %r1; later: mov.u32 %r1, 5; }} later: not.b32 %r1, %r1;",
@@ -31,6 +33,8 @@ BODIES = [
     f"{N} {TID} {{ .global .u32 kept = 3; atom.global.add.u32 %r1, [kept], %r0; }} {{ .global .u32 kept = 4; ld.global.u32 %r0, [kept]; }}",
     f"{N} {TID} call (%r0), next, (%r0); div.s32 %r1, %r1, %r0;",
     f"{N} {TID} setp.eq.u32 %p, %r1, 2; @%p call (%r0), next, (%r1); rem.s32 %r1, 77, %r0;",
+    f"{N} {TID} setp.eq.s32 %p, %r0, 1; {{ {ARGUMENT} @%p {CALL} ld.param.b32 %r2, [y]; }} selp.b32 %r1, %r2, %r1, %p;",
+    f"{N} {TID} setp.eq.s32 %p, %r0, 1; {{ {ARGUMENT} @!%p bra past; {CALL} past: ld.param.b32 %r2, [y]; }} selp.b32 %r1, %r2, %r1, %p;",
     f"{N} {TID} setp.lt.s32 %p, %r0, 0; @%p setp.gt.s32 %p|%q, %r1, 1; selp.b32 %r1, 3, 4, %p;",
     f"{N} {TID} setp.eq.s32 %p, %r0, 1; @%p exit; setp.gt.s32 %p, %r0, 0; @%p trap;",
     f"{N} {TID} and.b32 %r2, %r0, 1; list: .branchtargets even, odd; brx.idx %r2, list; even: add.u32 %r1, %r1, 8; odd:",
