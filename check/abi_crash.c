@@ -68,22 +68,31 @@ static void report_kernel(Rewrite *rewrite, const Function *kernel, const Statem
          exact_pattern(rewrite->scratch, name));
 }
 
+/* Without -c, ptxas refuses such a module. */
+static bool needs_linking(Arena *scratch, const Module *module, const Symbols *symbols) {
+    const Traits *traits = kernel_traits(scratch, module, symbols);
+    for_each_item (symbol, &symbols->all)
+        if ((*symbol)->is_kernel && (*symbol)->definition && traits[(*symbol)->index] & TRAIT_CALLS_OUTSIDE)
+            return true;
+    return false;
+}
+
 void check_abi_crash(Rewrite *rewrite) {
     const Module *module = rewrite->module;
     const Symbols *symbols = rewrite_symbols(rewrite);
     const Statement *call = NULL;
     for (size_t i = 0; i < symbols->all.count && !call; i++)
         call = risky_call(module, symbols->all.items[i]);
-    if (!call || module->debug || rewrite->options->build_is_relocatable)
+    if (!call || module->debug || rewrite->options->build_is_relocatable ||
+        needs_linking(rewrite->scratch, module, symbols))
         return;
-    const Traits *traits = kernel_traits(rewrite->scratch, module, symbols);
     Traits *indirect = ARENA_ARRAY(rewrite->scratch, Traits, symbols->all.count + 1);
     indirect[symbols->all.count] = CALLS_INDIRECTLY;
     traits_spread(rewrite->scratch, symbols, indirect, false);
     for_each_item (item, &symbols->all) {
         const Symbol *symbol = *item;
         if (symbol->is_kernel && symbol->definition && indirect[symbol->index] &&
-            !(traits[symbol->index] & TRAIT_CALLS_OUTSIDE) && has_open_budget(module, symbol->definition))
+            has_open_budget(module, symbol->definition))
             report_kernel(rewrite, symbol->definition, call);
     }
 }

@@ -3,6 +3,8 @@
 #include "step/step.h"
 
 static void report_required(Rewrite *rewrite, Text kernel, const Statement *directive, Dim3 block) {
+    if (rewrite->options->fails_oversized_blocks)
+        return;
     bool too_many = block_threads(block) > MAX_BLOCK_THREADS;
     report(rewrite, DIAGNOSTIC_LAUNCH_BOUNDS, directive->span,
            "no GPU can launch '%.*s' with .reqntid %llu, %llu, %llu, so nothing was folded from it; "

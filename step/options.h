@@ -30,6 +30,7 @@ typedef struct {
     Target set_target;            /* or number 0 */
     unsigned build_max_registers; /* the -maxrregcount that ptxas will be given, or 0 */
     bool build_is_relocatable;    /* ptxas will be given -c */
+    bool fails_oversized_blocks;  /* the caller does, so a .reqntid that no GPU has needs no warning */
     /* The functions with outside linkage that more than one input names. NULL
      * if there is one input. */
     const NameTable *shared_names;

@@ -36,6 +36,12 @@ class Budgets(VerifyCase):
         self.assertIn("tile<*>", self.under(".budget tile .stack 0"))
         self.assertIn("not checked", self.under(".budget * .stack 0", "--quick"))
 
+    def test_a_limit_on_a_figure_that_a_device_function_lacks(self):
+        rule, text = ".budget blend_* .registers 1 .stack 999", BLEND.read_text()
+        self.assertRegex(self.under(rule, text=text), r"limit on registers for 'blend_\*' does nothing.*unused-rule")
+        self.assertNotIn("unused-rule", self.under(rule, "--", "-c", text=text, status=1))
+        self.under(".budget * .registers 255 .occupancy 1\n.budget resample .registers 99", "-Werror", text=text)
+
     def test_junit_has_a_case_for_each_kernel_with_a_budget(self):
         text = module(kernel("fits") + kernel("bursts", 60) + kernel("unlimited"))
         self.under(".budget *s .registers 32", "--junit=r.xml", text=text, status=1)

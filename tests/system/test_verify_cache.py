@@ -135,8 +135,36 @@ class Calls(Watched):
         self.assertEqual(self.runs(edited), ["calls_wide calls_wide_bounded"])
 
     def test_relocatable_code(self):
-        groups = self.edit_each("-rdc=true", passed=["-c"])[1]
+        text = support.compile_to_ptx(CALLS, "-arch=sm_80", "-rdc=true")
+        self.run_on(text, "--", "-c")
+        self.assertEqual(self.runs(text, "--", "-c"), [])
+
+    def test_relocatable_kernels_share_the_routines_of_ptxas(self):
+        loads = "ld.global.f64 %d, [%p+512]; ld.global.f64 %e, [%p+520];"
+        divides = f"{{ .reg .f64 %d, %e; {loads} div.rn.f64 %d, %d, %e; st.global.f64 [%p+512], %d; }}"
+        free, capped = kernel("a", 30, more=divides), kernel("b", 30, ".maxnreg 24", divides)
+        together = by_name(self.run_on(module(free + capped), "--", "-c")[0])["a"]["registers"]
+        self.run_on(module(free), f"--max-registers={together}", "--", "-c", status=1)
+
+    def test_callers_of_a_function_that_is_not_copied(self):
+        groups = self.edit_each(passed=["-O2"])[1]
         self.assertEqual(groups["calls_wide"], ["calls_tiny", "calls_wide", "calls_wide_bounded"])
+
+    def test_a_function_table(self):
+        def text(live, table):
+            functions = "".join(kernel(*each).replace(".visible .entry", ".func") for each in (("f", live), ("g", 2)))
+            call = (
+                "{ .reg .b64 %f; .param .u64 q; ld.global.u64 %f, [table]; st.param.u64 [q], %p;\n"
+                "shape: .callprototype _ (.param .u64 _); call %f, (q), shape; }"
+            )
+            return module(f"{functions}.global .u64 table[2] = {{{table}}};\n{kernel('a', more=call)}{kernel('b')}")
+
+        registers = []
+        for edited in (text(40, "f, g"), text(90, "f, g"), text(90, "g, g")):
+            self.assertEqual(self.runs(edited), ["a b"])
+            self.assertEqual(self.runs(edited), [])
+            registers.append(by_name(self.run_on(edited)[0])["a"]["registers"])
+        self.assertEqual(len(set(registers)), 3)
 
     def test_an_indirect_call_keeps_the_module_whole(self):
         text = support.compile_to_ptx(CALLS, "-arch=sm_80", "-DTABLE")
@@ -241,6 +269,16 @@ class Splitting(Watched):
         self.write("old.json", json.dumps(joined))
         errors = self.run_on(self.LARGE, "--baseline=old.json", status=1)[0]["diagnostics"]
         self.assertEqual({error["message"].split("'")[1] for error in errors}, set(self.NAMES))
+
+    def test_every_shard_knows_which_budgets_match(self):
+        self.write("old.ptx", module(kernel("old"), "sm_52"))
+        self.write("large.ptx", self.LARGE)
+        used = ("k0", "k7 .target sm_80", "old .target sm_75")
+        self.write("rules", "".join(f".budget {rule} .stack 0\n" for rule in (*used, "k8", "k1 .target sm_90")))
+        for number in (1, 2):
+            report = self.report("old.ptx", "large.ptx", "-c", "rules", f"--shard={number}/2")
+            said = [(each["name"], each["line"]) for each in report["diagnostics"]]
+            self.assertEqual(said, [("unused-rule", 4), ("unused-rule", 5)])
 
     def test_a_module_that_stays_whole_goes_to_one_shard(self):
         runs = [self.run_on(self.LARGE, f"--shard={number}/2", "--quick")[1] for number in (1, 2)]

@@ -90,9 +90,10 @@ class Launches(VerifyCase):
 
     def test_too_large_a_block(self):
         for size in ("2048", "1, 1, 128", "65536, 65536"):
-            for flags in ((), ("--quick",)):
+            for flags in ((), ("--quick",), ("--arch=80,90",)):
                 result = self.verify(*flags, stdin=module(kernel("k", 2, f".reqntid {size}")), status=1)
                 self.assertIn("error: 'k' can never launch", result.stderr)
+                self.assertEqual(result.stderr.count("[launch-bounds]"), 1)
 
 
 class Cubins(VerifyCase):
@@ -119,6 +120,32 @@ class Cubins(VerifyCase):
         self.assertEqual(self.sources("k.fatbin", "--arch=80")[1], ("sm_86", "cubin", "passed"))
         capped = self.sources("k.fatbin", "--max-registers=32", "--", "-maxrregcount=32", status=1)
         self.assertEqual(capped[2:], [("sm_80", "cubin", "failed"), ("sm_86", "cubin", "failed")])
+
+    def pack(self, shipped, embedded):
+        """A fatbin whose cubin did not come from the PTX beside it."""
+        self.write("shipped.ptx", module(shipped))
+        self.write("k.ptx", module(embedded))
+        self.command(support.ptxas(13), "-arch=sm_80", "shipped.ptx", "-o", "k.cubin")
+        images = ("--image3=kind=elf,sm=80,file=k.cubin", "--image3=kind=ptx,sm=80,file=k.ptx")
+        self.command(support.tool("fatbinary"), "--create=k.fatbin", "-64", *images)
+
+    def test_one_that_differs_from_its_ptx_only_in_stack(self):
+        self.pack(kernel("k", more=memory("local", 32000)), kernel("k", more=memory("local", 400)))
+        self.write("c", ".budget k .stack 400\n")
+        self.assertIn("32000 bytes of stack", self.verify("k.fatbin", "-c", "c", status=1).stderr)
+
+    def test_a_kernel_that_a_split_module_lacks(self):
+        common = kernel("a", more=" " * 70000) + kernel("b", more=" " * 70000)
+        self.pack(common + kernel("extra", 60), common)
+        self.assertIn("'extra'", self.verify("k.fatbin", "--max-registers=32", "--shard=1/2", status=1).stderr)
+        self.pack(common, common)
+        self.assertEqual(self.sources("k.fatbin", "--shard=1/2"), [("sm_80", "ptxas", "passed")])
+
+    def test_one_that_may_have_begun_to_spill(self):
+        self.verify("--json=old.json", stdin=module(kernel("k", 24, ".maxnreg 32")))
+        self.pack(kernel("k", 60, ".maxnreg 32"), kernel("k"))
+        said = self.verify("k.cubin", "--baseline=old.json", "--fail-on=spills").stderr
+        self.assertRegex(said, "warning: the stack of 'k' on sm_80 is up from 0")
 
     def test_a_recorded_cap_outlasts_a_new_bound(self):
         self.build("80,code=compute_80", flags=["-maxrregcount=32"])

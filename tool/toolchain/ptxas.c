@@ -103,8 +103,7 @@ static void learn_targets(Arena *scratch, Ptxas *ptxas) {
     pthread_mutex_unlock(&ptxas->lock);
 }
 
-/* The lowest of its architectures that code for `target` can be assembled for; number 0 if it has none. */
-static Target lowest_architecture(Arena *scratch, Ptxas *ptxas, Target target) {
+Target ptxas_lowest_architecture(Arena *scratch, Ptxas *ptxas, Target target) {
     learn_targets(scratch, ptxas);
     Target lowest = {0};
     for (size_t i = 0; i < ptxas->target_count; i++) {
@@ -179,7 +178,7 @@ static void run_once(Assembling *work, const char *input, const char *output) {
 /* Whether that changed the architecture. */
 static bool lift(Assembling *work) {
     Target *architecture = &work->assembly.architecture;
-    Target lowest = lowest_architecture(work->arena, work->ptxas, *architecture);
+    Target lowest = ptxas_lowest_architecture(work->arena, work->ptxas, *architecture);
     if (lowest.number <= architecture->number)
         return false;
     *architecture = lowest;

@@ -79,6 +79,9 @@ typedef struct {
 /* Works in a temporary folder of its own. tool/toolchain/tool_diagnostics.h reports the result. */
 Assembly ptxas_assemble(Arena *arena, Ptxas *ptxas, const AssemblyRequest *request);
 
+/* The lowest of its architectures that code for `target` can be assembled for; number 0 if it has none. */
+Target ptxas_lowest_architecture(Arena *scratch, Ptxas *ptxas, Target target);
+
 /* After an accepted run: reads the cubin at `path`, sees that it is whole, and completes the figures. */
 void assembly_read_cubin(Arena *arena, Assembly *assembly, const char *path);
 

@@ -120,13 +120,32 @@ static bool passes_tolerance(const Budget *budget, uint32_t now, uint32_t earlie
     return change * 100 > budget->tolerance * earlier + 1e-6;
 }
 
+/* A cubin records no spills, but they would show as stack. */
+static void warn_of_hidden_spills(const Account *account, const FunctionUsage *earlier) {
+    const Budget *budget = account->budget;
+    const FunctionUsage *now = account->function;
+    uint32_t stack = now->figures[FIGURE_STACK], was = earlier->figures[FIGURE_STACK];
+    Job *job = account->job;
+    if (budget->is_watched[FIGURE_SPILL_STORES] && !budget->is_watched[FIGURE_STACK] &&
+        !usage_has(now, FIGURE_SPILL_STORES) && stack > was && passes_tolerance(budget, stack, was))
+        diagnose_as(
+            &job->diagnostics, DIAGNOSTIC_BUDGET, SEVERITY_WARNING, function_place(job, now->name),
+            "the stack of '%s' on %s is up from %u bytes to %u, and a cubin does not tell whether those are "
+            "spills; add stack to --fail-on, or verify its PTX",
+            name_as_written(job->arena, now->name), target_name(account->trial->architecture).text, was,
+            stack);
+}
+
 /* Returns the watched figures that the function has and the baseline lacks, as bits. */
 static unsigned check_against_baseline(Account *account) {
     const Budget *budget = account->budget;
     const FunctionUsage *now = account->function;
     const FunctionUsage *earlier = usage_find(&account->trial->in_baseline, now->name);
+    if (!earlier)
+        return 0;
+    warn_of_hidden_spills(account, earlier);
     unsigned lacking = 0;
-    for (Figure figure = 0; earlier && figure < FIGURE_COUNT; figure++) {
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
         uint32_t value = now->figures[figure], was = earlier->figures[figure];
         if (!budget->is_watched[figure] || !usage_has(now, figure))
             continue;
@@ -188,24 +207,4 @@ void budget_check(const Budget *budget, Job *job, Trial *trial) {
     }
     if (budget->baseline)
         warn_of_gaps(budget, job, trial, lacking);
-}
-
-void budget_report_unused(const Budget *budget, Batch *batch) {
-    RuleUse *uses;
-    Matcher *matcher = matcher_of(batch->arena, budget, &uses);
-    if (!matcher)
-        return;
-    for_each_reported_job (job, batch) {
-        const Verified *verified = job->result;
-        if (!verified)
-            return;
-        for_each_item (trial, &verified->trials) {
-            if (trial->outcome != ASSEMBLY_ACCEPTED)
-                return;
-            for_each_item (function, &trial->usage)
-                budget_limits(matcher, text_of(function->name), function->is_kernel, trial->architecture);
-        }
-    }
-    matcher_report_near_misses(matcher, batch->diagnostics);
-    contract_report_unused_budgets(budget->contract, uses, batch->diagnostics);
 }

@@ -22,7 +22,5 @@ bool budget_limits_anything(Arena *scratch, const Budget *budget);
 
 /* For an accepted trial of the job, whose result is a Verified. */
 void budget_check(const Budget *budget, Job *job, Trial *trial);
-/* After the batch, if it has the figures of every module. */
-void budget_report_unused(const Budget *budget, Batch *batch);
 
 #endif

@@ -8,8 +8,15 @@
 
 static void refuse_block(Job *job, const char *name) {
     diagnose_as(&job->diagnostics, DIAGNOSTIC_LAUNCH_BOUNDS, SEVERITY_ERROR, function_place(job, name),
-                "'%s' can never launch: it requires a larger block than any GPU has",
-                name_as_written(job->arena, name));
+                "'%s' can never launch: it requires a larger block than any GPU has, which is %d threads, "
+                "and %d along z",
+                name_as_written(job->arena, name), MAX_BLOCK_THREADS, MAX_BLOCK_DEPTH);
+}
+
+static bool requires_too_much(const Module *module, const Function *function) {
+    const Statement *directive = function ? function_directive(function, DIRECTIVE_REQNTID) : NULL;
+    Dim3 block;
+    return directive && directive_dimensions(module, directive, &block) && !block_within_limits(block);
 }
 
 static uint32_t threads_for(uint32_t registers, Target architecture) {
@@ -65,7 +72,8 @@ static void warn_of_losses(Job *job, const FunctionUsage *now, const FunctionUsa
 
 void launch_check(Job *job, const Trial *trial) {
     for_each_item (function, &trial->usage) {
-        if (usage_has(function, FIGURE_MAX_THREADS) && !function->figures[FIGURE_MAX_THREADS])
+        if (usage_has(function, FIGURE_MAX_THREADS) && !function->figures[FIGURE_MAX_THREADS] &&
+            !requires_too_much(job->module, function_named(job, function->name)))
             refuse_launch(job, function, trial->architecture);
         const FunctionUsage *before = usage_find(&trial->before, function->name);
         if (!before)
@@ -77,10 +85,7 @@ void launch_check(Job *job, const Trial *trial) {
 
 void launch_check_text(Job *job) {
     const Module *module = job->module;
-    for_each_item (function, &module->functions) {
-        const Statement *directive = function_directive(*function, DIRECTIVE_REQNTID);
-        Dim3 block;
-        if (directive && directive_dimensions(module, directive, &block) && !block_within_limits(block))
+    for_each_item (function, &module->functions)
+        if (requires_too_much(module, *function))
             refuse_block(job, arena_string(job->arena, name_text(module, (*function)->name)));
-    }
 }

@@ -6,7 +6,7 @@
 
 /* By the figures of an accepted trial, and those before it if it was compared. */
 void launch_check(Job *job, const Trial *trial);
-/* By the text alone, where there are no figures. */
+/* What the text alone shows. It is told once for a module, and launch_check leaves it out. */
 void launch_check_text(Job *job);
 
 #endif

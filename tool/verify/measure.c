@@ -245,9 +245,11 @@ Assembly measure_module(Arena *arena, Meter *meter, const AssemblyRequest *reque
                            .request = request,
                            .cache = request->wants_cubin || reach == REACHES_FILES ? NULL : meter->cache,
                            .lines = source_new(arena, "", request->text)};
-    measuring.outline =
-        outline_text(arena, request->text, selection, reach == REACHES_KERNEL && !request->relocatable);
-    if (selection->stays_whole || request->wants_cubin || request->front_end_only || reach >= REACHES_MODULE)
+    measuring.outline = outline_text(arena, request->text, selection, reach == REACHES_KERNEL);
+    /* Under -c a module has one copy of each routine of ptxas's own, such as a division. Its registers depend
+     * on all its users, and theirs on it; the text does not tell who those are. */
+    if (selection->stays_whole || request->wants_cubin || request->front_end_only || request->relocatable ||
+        reach >= REACHES_MODULE)
         measuring.outline.pieces.count = 0;
     Indexes pieces = select_pieces(arena, &measuring.outline, selection);
     if (measuring.outline.pieces.count ? !pieces.count : selection->share.index)

@@ -20,7 +20,7 @@ typedef struct {
     VECTOR(Piece) pieces; /* none if the module must be assembled whole */
 } Outline;
 
-/* With `copies_callees`, ptxas compiles a function anew for each kernel, as it does without -c. Otherwise
+/* With `copies_callees`, ptxas compiles a function anew for each kernel, as it does at -O3. Otherwise
  * kernels that share one are one piece. */
 Outline outline_of(Arena *arena, const Module *module, const Symbols *symbols, bool copies_callees);
 

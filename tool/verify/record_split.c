@@ -53,14 +53,14 @@ static Record *record_for(const Split *split, uint32_t owner) {
     return owner == NO_PIECE || owner == MANY_PIECES ? NULL : &split->records[owner - 1];
 }
 
-/* Without -c, the copies that ptxas makes for a kernel are listed after it, as are its own routines. */
+/* The copies that ptxas makes for a kernel are listed after it, as are its own routines. */
 static bool split_figures(const Split *split, const Assembly *assembly) {
     Record *of_kernel = NULL;
     for_each_item (function, &assembly->transcript.listing) {
         Record *record = record_for(split, owner_of_name(split, text_of(function->name)));
         if (function->is_kernel)
             of_kernel = record;
-        else if (!record && !assembly->relocatable)
+        else if (!record)
             record = of_kernel;
         if (!record)
             return false;

@@ -80,25 +80,39 @@ Offsprings shipped_offspring(Job *job) {
     return found;
 }
 
-/* Another release of ptxas, or flags that nothing records, give other code than was shipped. */
-static bool has_same_kernels(const Usage *shipped, const Usage *assembled, bool is_whole) {
-    static const Figure compared[] = {FIGURE_REGISTERS, FIGURE_SHARED, FIGURE_INSTRUCTIONS,
+static uint64_t stack_of_callees(const Usage *usage) {
+    uint64_t sum = 0;
+    for_each_item (function, usage)
+        sum += function->is_kernel ? 0 : function->figures[FIGURE_STACK];
+    return sum;
+}
+
+/* A cubin counts the stack of a kernel's callees with its own, and ptxas may list theirs apart. */
+static bool has_same_figures(const FunctionUsage *shipped, const FunctionUsage *assembled, uint64_t callees) {
+    static const Figure compared[] = {FIGURE_REGISTERS, FIGURE_SHARED, FIGURE_INSTRUCTIONS, FIGURE_OCCUPANCY,
                                       FIGURE_MAX_THREADS};
-    for_each_item (kernel, shipped) {
-        const FunctionUsage *other = usage_find(assembled, kernel->name);
-        if (kernel->is_kernel && !other && is_whole)
+    for (size_t i = 0; i < COUNT_OF(compared); i++)
+        if (shipped->figures[compared[i]] != assembled->figures[compared[i]])
             return false;
-        for (size_t i = 0; other && i < COUNT_OF(compared); i++)
-            if (kernel->figures[compared[i]] != other->figures[compared[i]])
-                return false;
+    return shipped->figures[FIGURE_STACK] <= assembled->figures[FIGURE_STACK] + callees;
+}
+
+/* Another release of ptxas, or flags that nothing records, give other code than was shipped. A kernel that
+ * the module has and the trial lacks is in another shard. */
+static bool has_same_kernels(const Job *job, const Usage *shipped, const Usage *assembled) {
+    uint64_t callees = stack_of_callees(assembled);
+    for_each_item (function, shipped) {
+        const FunctionUsage *other = usage_find(assembled, function->name);
+        if (other ? !has_same_figures(function, other, callees)
+                  : function->is_kernel && !function_named(job, function->name))
+            return false;
     }
     return true;
 }
 
 void shipped_account_for(Shipped *shipped, const Job *job, const Offspring *cubin, const Trial *trial) {
-    const Verified *verified = job->result;
     if (trial->outcome == ASSEMBLY_ACCEPTED &&
-        (job->changed || has_same_kernels(&cubin->usage, &trial->usage, !verified->share.count)))
+        (job->changed || has_same_kernels(job, &cubin->usage, &trial->usage)))
         *state_of(shipped, job->unit->input, cubin->entry) = ENTRY_JUDGED;
 }
 

@@ -35,6 +35,9 @@ typedef struct {
     VECTOR(Import) imports;
 } Verified;
 
+/* The definition in the job's module, during its visit. NULL for a cubin, or a name that it does not define.
+ */
+const Function *function_named(const Job *job, const char *name);
 /* Where the job's module defines the function. The file alone for a cubin, or a routine of ptxas's own. */
 Location function_place(const Job *job, const char *name);
 

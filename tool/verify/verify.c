@@ -5,6 +5,7 @@
 #include "tool/system/interrupt.h"
 #include "tool/system/temporary.h"
 #include "tool/verify/device_link.h"
+#include "tool/verify/idle_budgets.h"
 #include "tool/verify/imports.h"
 #include "tool/verify/launch.h"
 #include "tool/verify/link_target.h"
@@ -118,17 +119,12 @@ static void assemble(Visit *visit) {
         visit->input = prepare_input(visit->assembler, job);
     for (size_t run = 0; run < assembler_runs(visit->assembler); run++)
         judge(visit, &assemblies[run]);
-    if (visit->assembler->front_end_only)
-        launch_check_text(job);
-    else
+    if (!visit->assembler->front_end_only)
         account_for_cubins(visit, assemblies);
 }
 
-static void visit_job(Job *job, void *context) {
-    const Verifier *verifier = context;
+static void try_job(const Verifier *verifier, Job *job) {
     const Assembler *assembler = &verifier->settings.assembler;
-    if (!assembler_takes(assembler, job))
-        return;
     Visit visit = {verifier, assembler, job, ARENA_NEW(&job->kept, Verified),
                    .rewritten =
                        assembler_prepare(job->arena, assembler, job->unit, job->module,
@@ -143,6 +139,13 @@ static void visit_job(Job *job, void *context) {
     if (job->rewrite->options->whole_program)
         imports_note(job);
     assemble(&visit);
+}
+
+static void visit_job(Job *job, void *context) {
+    const Verifier *verifier = context;
+    if (assembler_takes(&verifier->settings.assembler, job))
+        try_job(verifier, job);
+    launch_check_text(job);
 }
 
 static void run_and_link(const char *folder, void *context) {
@@ -202,8 +205,8 @@ static void conclude(const Verifier *verifier, bool has_all_inputs) {
         shipped_judge_rest(verifier->shipped, &settings->budget, settings->shard);
     if (!settings->link)
         imports_check(batch);
-    if (has_figures && has_all_inputs && settings->shard.count <= 1)
-        budget_report_unused(&settings->budget, batch);
+    if (has_figures && has_all_inputs)
+        budget_report_idle(&settings->budget, &settings->assembler, batch);
     if (!has_figures && budget_has_rules(batch->arena, &settings->budget))
         diagnose_as(batch->diagnostics, DIAGNOSTIC_BUDGET, SEVERITY_WARNING, NOWHERE,
                     "the .budget rules were not checked, since --quick makes no machine code");
@@ -220,6 +223,7 @@ void verify_run(Batch *batch, const Verification *verification) {
     const Ptxas *ptxas = verification->assembler.ptxas;
     verifier.binaries = binaries_begin(batch, (BinaryOptions){.ptxas = ptxas ? ptxas->path : NULL});
     verifier.shipped = shipped_begin(batch);
+    batch->options.fails_oversized_blocks = true;
     batch->visit = visit_job;
     batch->context = &verifier;
     batch->wants_shared_names = !verification->assembler.front_end_only && !verification->link;
