@@ -238,6 +238,20 @@ class Architectures(BinaryTestCase):
         self.assertRegex(errors, "^k.fatbin: warning: sm_89 gets no new cubin.*\nptxrw: .*no cubin changed")
         self.assertEqual(self.bytes_of("out"), self.bytes_of("k.fatbin"))
 
+    def test_a_new_target_does_not_make_old_ptx_newer(self):
+        self.write("k.fatbin", fatbin(entry(CUBIN, 86, cubin(86)), entry(PTX, 80, module(sm=80))))
+        flags = ("--set-target=sm_89", "--add-arch=89", "--keep-stale")
+        self.assertIn("sm_89 gets no new cubin", self.ptxrw("rewrite", *flags, "k.fatbin", "-o", "out", env=NO_PTXAS).stderr)
+
+    def test_no_new_cubin_hides_the_newer_ptx_of_a_later_gpu(self):
+        self.write("k.fatbin", fatbin(entry(PTX, 80, module(sm=80)), entry(PTX, 86, module(sm=86))))
+        for flags in (["--add-arch=80"], ["--add-arch=80,89"], ["--add-arch=80", "--keep-arch=89"]):
+            errors = self.ptxrw("rewrite", *flags, "k.fatbin", "-o", "out", env=NO_PTXAS, status=None).stderr
+            self.assertIn("sm_80 gets no new cubin, since a later GPU", errors)
+        support.ptxas(13)
+        for flags, added in ((["--add-arch=80,86"], "2 cubins"), (["--add-arch=80", "--keep-arch=80"], "1 cubin")):
+            self.assertIn(f"{added} added", self.ptxrw("rewrite", "-Werror", *flags, "k.fatbin", "-o", "out").stderr)
+
     def test_wrong_usage(self):
         self.write("k.ptx", module())
         for flags in (["--keep-arch=sm_91"], ["--add-arch=hopper"], ["--keep-arch=,"], ["--keep-stale", "--drop-stale"]):

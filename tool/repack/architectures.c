@@ -35,11 +35,13 @@ void architectures_prune(Repack *repack) {
 }
 
 /* Why a fatbin has not got what was asked for. */
-typedef enum { GAP_NONE, GAP_NOTHING_RUNS, GAP_OLDER_PTX, GAP_DEVICE_LINKED, GAP_COUNT } Gap;
+typedef enum { GAP_NONE, GAP_NOTHING_RUNS, GAP_OLDER_PTX, GAP_HIDES_PTX, GAP_DEVICE_LINKED, GAP_COUNT } Gap;
 
 static const char *const gap_messages[GAP_COUNT] = {
     [GAP_NOTHING_RUNS] = "has nothing that it can run",
     [GAP_OLDER_PTX] = "gets no new cubin, since it loads one that is newer than the PTX,",
+    [GAP_HIDES_PTX] = "gets no new cubin, since a later GPU would load it in place of newer PTX (add that "
+                      "GPU too, or leave it out with --keep-arch),",
     [GAP_DEVICE_LINKED] = "gets no new cubin, since the code is device-linked,",
 };
 
@@ -72,12 +74,34 @@ typedef struct {
     Rebuilds additions;
 } Planner;
 
+static Target new_cubin_target(const Repack *repack, const Entry *module, Target gpu) {
+    Target source = target_now(repack, module);
+    return (Target){gpu.number, (char)(source.suffix && gpu.suffix != 'a' ? source.suffix : gpu.suffix)};
+}
+
+static bool gets_cubin_from(const Repack *repack, const Entry *module, unsigned gpu) {
+    for_each_item (listed, &repack->options->add)
+        if (best_module(repack, bundle_of(repack, module), listed->number) == module &&
+            cubin_loads_on(new_cubin_target(repack, module, *listed), gpu))
+            return true;
+    return false;
+}
+
+/* The driver takes any cubin that it can load before the best PTX. */
+static bool would_hide_newer_ptx(const Repack *repack, const Entry *module, Target added) {
+    const Bundle *bundle = bundle_of(repack, module);
+    for (unsigned gpu = added.number; (gpu = next_gpu_for(repack, added, gpu));) {
+        const Entry *own = best_module(repack, bundle, gpu);
+        if (own && own != module && !best_cubin(repack, bundle, gpu) && !gets_cubin_from(repack, own, gpu))
+            return true;
+    }
+    return false;
+}
+
 static void plan_addition(Planner *planner, const Entry *module, Target gpu) {
     Repack *repack = planner->repack;
     Rebuild addition = plan_like_siblings(repack, planner->scratch, module);
-    Target source = target_now(repack, module);
-    addition.target =
-        (Target){gpu.number, (char)(source.suffix && gpu.suffix != 'a' ? source.suffix : gpu.suffix)};
+    addition.target = new_cubin_target(repack, module, gpu);
     addition.sources = (Sources){.items = {module}, .count = 1};
     addition.is_relocatable |= bundle_of(repack, module)->is_relocatable;
     if (addition.options.refused.length)
@@ -114,8 +138,10 @@ static Gap serve(Planner *planner, const Bundle *bundle, Target gpu, bool adds) 
     if ((member->kind == FILE_LINKED && bundle->is_relocatable) ||
         (cubin && (!adds || !module || cubin->target.number == gpu.number)))
         return GAP_NONE;
-    if (cubin && target_is_older(target_now(repack, module), cubin->target))
+    if (cubin && target_is_older(module->target, cubin->target)) /* --set-target makes no code newer */
         return GAP_OLDER_PTX;
+    if (module && adds && would_hide_newer_ptx(repack, module, new_cubin_target(repack, module, gpu)))
+        return GAP_HIDES_PTX;
     if (module && adds)
         plan_addition(planner, module, gpu);
     if (module || has_lto_for(repack, bundle, gpu) ||
@@ -141,21 +167,15 @@ static void serve_everywhere(Planner *planner, Target gpu, bool adds) {
                                            container->bundles.count));
 }
 
-static const Target *first_for(const Architectures *list, unsigned gpu) {
-    for_each_item (listed, list)
-        if (listed->number == gpu)
-            return listed;
-    return NULL;
-}
-
 Rebuilds architectures_plan_additions(Repack *repack) {
     const BinaryOptions *options = repack->options;
     Planner planner = {.repack = repack, .scratch = arena_child(repack->arena)};
     for_each_item (gpu, &options->add)
-        if (first_for(&options->add, gpu->number) == gpu)
+        if (architectures_find(&options->add, gpu->number) == gpu)
             serve_everywhere(&planner, *gpu, true);
     for_each_item (gpu, &options->keep)
-        if (first_for(&options->keep, gpu->number) == gpu && !first_for(&options->add, gpu->number))
+        if (architectures_find(&options->keep, gpu->number) == gpu &&
+            !architectures_find(&options->add, gpu->number))
             serve_everywhere(&planner, *gpu, false);
     arena_release(planner.scratch);
     return planner.additions;

@@ -43,6 +43,27 @@ bool cubin_loads_on(Target cubin, unsigned gpu) {
     return target_runs_on(cubin, with_every_feature(gpu));
 }
 
+const Target *architectures_find(const Architectures *list, unsigned gpu) {
+    for_each_item (listed, list)
+        if (listed->number == gpu)
+            return listed;
+    return NULL;
+}
+
+unsigned next_gpu_for(const Repack *repack, Target cubin, unsigned previous) {
+    enum { FAMILY_SIZE = 10 };
+    const BinaryOptions *options = repack->options;
+    for (unsigned gpu = previous + 1; gpu < cubin.number + (unsigned)FAMILY_SIZE; gpu++) {
+        if (!cubin_loads_on(cubin, gpu))
+            continue;
+        if (options->keep.count
+                ? architectures_find(&options->keep, gpu) || architectures_find(&options->add, gpu)
+                : gpu == cubin.number || target_lowest_version((Target){.number = (uint16_t)gpu}))
+            return gpu;
+    }
+    return 0;
+}
+
 static int specificity(Target target) {
     return target.suffix == 'a' ? 2 : target.suffix == 'f';
 }

@@ -9,6 +9,10 @@
 bool architectures_parse(Arena *arena, const char *list, Architectures *architectures);
 
 bool cubin_loads_on(Target cubin, unsigned gpu);
+/* The first GPU past `previous` that can load this cubin and that the result is for, or 0. Start with 0. */
+unsigned next_gpu_for(const Repack *repack, Target cubin, unsigned previous);
+/* NULL if that GPU is not listed. */
+const Target *architectures_find(const Architectures *list, unsigned gpu);
 
 /* Of those in the fatbin that the GPU can load and that are not removed, one of the newest; or NULL. */
 const Entry *best_cubin(const Repack *repack, const Bundle *bundle, unsigned gpu);

@@ -1,5 +1,7 @@
 #include "tool/repack/stale_remedy.h"
 
+#include "tool/binary/entry.h"
+#include "tool/binary/sources.h"
 #include "tool/repack/gpus.h"
 
 static bool has_modules(const Repack *repack, const Bundle *bundle) {
@@ -9,16 +11,35 @@ static bool has_modules(const Repack *repack, const Bundle *bundle) {
     return false;
 }
 
+static bool came_from_older_ptx(const Repack *repack, const Entry *entry, Target source) {
+    Arena *scratch = arena_child(repack->arena);
+    Cubin cubin;
+    bool is_older =
+        entry_cubin(scratch, entry, &cubin) || target_is_older(cubin_source_target(entry, &cubin), source);
+    arena_release(scratch);
+    return is_older;
+}
+
+static bool gpu_falls_to_older_code(const Repack *repack, const Stale *stale, unsigned gpu) {
+    const Bundle *bundle = bundle_of(repack, stale->entry);
+    const Entry *module = best_module(repack, bundle, gpu), *chosen = best_cubin(repack, bundle, gpu);
+    if (chosen && chosen->target.number > stale->entry->target.number)
+        return false;
+    if (!module || target_is_older(module->target, stale->source))
+        return true;
+    for_each_entry (entry, repack->container, bundle)
+        if (entry != stale->entry && entry->kind == ENTRY_CUBIN && !entry_is_removed(entry) &&
+            cubin_loads_on(entry->target, gpu) && came_from_older_ptx(repack, entry, stale->source))
+            return true;
+    return false;
+}
+
 /* Host code may choose a layout of its data by the GPU, and count on that GPU's own code. */
 static bool falls_to_older_code(const Repack *repack, const Stale *stale) {
-    const Bundle *bundle = bundle_of(repack, stale->entry);
-    unsigned gpu = stale->entry->target.number;
-    const Entry *module = best_module(repack, bundle, gpu);
-    for_each_entry (entry, repack->container, bundle)
-        if (entry->kind == ENTRY_CUBIN && !entry_is_removed(entry) && cubin_loads_on(entry->target, gpu) &&
-            entry->target.number < stale->source.number)
+    for (unsigned gpu = 0; (gpu = next_gpu_for(repack, stale->entry->target, gpu));)
+        if (gpu_falls_to_older_code(repack, stale, gpu))
             return true;
-    return !module || target_is_older(module->target, stale->source);
+    return false;
 }
 
 /* Each returns NULL if the option will do. */
@@ -31,7 +52,7 @@ static const char *objection_to_dropping(const Repack *repack, const Stale *stal
     if (!has_modules(repack, bundle) && !(member->registers_linked_code && !bundle->is_relocatable))
         return "there is no PTX to take its place";
     if (member->kind == FILE_LINKED && falls_to_older_code(repack, stale))
-        return "its GPU would be left with older code or none, and the host code may count on its own";
+        return "a GPU would be left with older code or none, and the host code may count on its own";
     return NULL;
 }
 
