@@ -5,6 +5,7 @@ import errno
 import fcntl
 import itertools
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -284,6 +285,15 @@ class Injected(LibraryTest):
         status = self.race(IN_PLACE, (*IN_PLACE, "--set-version=8.8"))
         changed = {".version 8.8" in text for text in self.files("lib").values()}
         self.assertIn((status, changed), [(2, {False}), (0, {True})])
+
+    def test_a_run_with_the_same_pid_in_another_container_stages_other_names(self):
+        names = set()
+        for _ in range(2):
+            result = self.with_fault(f"rename 1 signal {signal.SIGKILL}", *MIRRORED, status=None)
+            self.assertEqual(result.returncode, -signal.SIGKILL)
+            (staged,) = self.folder.glob("out/deep/part0/.m000.ptx.*")
+            names.add(re.sub(r"ptxrw-\d+", "", staged.name))
+        self.assertEqual(len(names), 2)
 
     def test_a_binary_that_changes_while_it_is_read(self):
         data = fatbin(entry(PTX, 90, module())) + fatbin(entry(PTX, 90, HEADER)) + bytes(128 << 10)

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 #define BACKUP_SUFFIX ".old"
@@ -43,18 +44,20 @@ static void imitate(int descriptor, const struct stat *replaced) {
 int staging_write(Arena *arena, const char *destination, const struct stat *replaced,
                   const Contents *contents, const char **staged) {
     const char *name = basename(destination);
-    const char *first = arena_format(arena, "%.*s.%.*s" STAGING_MARK "%d", (int)(name - destination),
-                                     destination, KEPT_NAME_LENGTH, name, getpid());
-    const char *path = first;
+    unsigned number = 0;
+    if (getrandom(&number, sizeof number, 0) < 0)
+        return errno;
+    const char *path;
     int descriptor;
     for (int attempt = 1;; attempt++) {
+        path = arena_format(arena, "%.*s.%.*s" STAGING_MARK "%d.%u", (int)(name - destination), destination,
+                            KEPT_NAME_LENGTH, name, getpid(), number++);
         descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                           replaced ? replaced->st_mode & ACCESSPERMS : DEFFILEMODE);
         if (descriptor >= 0)
             break;
         if (errno != EEXIST || attempt == MAX_ATTEMPTS)
             return errno;
-        path = arena_format(arena, "%s.%d", first, attempt);
     }
     int error = contents_write(descriptor, contents);
     if (replaced)

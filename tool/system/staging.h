@@ -1,6 +1,7 @@
 /* Files that stand beside a destination until a rename puts them in its place.
  *
- * For NAME they are .NAME.ptxrw-PID, so that a later run can tell which a killed one left behind. */
+ * For NAME they are .NAME.ptxrw-PID.N, so that a later run can tell which a killed one left behind. N is
+ * random, since runs in two containers may have one PID, and must not put each other's files in place. */
 #ifndef TOOL_SYSTEM_STAGING_H
 #define TOOL_SYSTEM_STAGING_H
 
