@@ -7,7 +7,9 @@ import stat
 import subprocess
 import unittest
 
+import binaries
 import support
+from fatbins import PTX, entry, fatbin
 from libraries import BROKEN, HEADER, LibraryTest, folded, module
 
 
@@ -169,6 +171,13 @@ class Terminal(LibraryTest):
         self.assertIn("\033[1;31merror: \033[0m", self.on_terminal("check", "k.ptx"))
         self.assertEqual(self.on_terminal("check", "k.ptx", NO_COLOR="1"), plain)
         self.assertEqual(self.on_terminal("check", "k.ptx", TERM="dumb"), plain)
+
+    def test_the_progress_bar_counts_cubins_too(self):
+        support.ptxas(13)
+        self.write("k.fatbin", fatbin(entry(PTX, 80, binaries.module(sm=80))))
+        shown = self.on_terminal("rewrite", "--add-arch=80,86,89", "k.fatbin", "-o", "out", NO_COLOR="1")
+        self.assertIn(f"[{'#' * 20:30}] 2/3", shown)
+        self.assertRegex(shown.split("\r\033[K")[-1], "^ptxrw: .*3 cubins added")
 
     def test_the_progress_bar_gives_way_to_messages(self):
         self.write_library()

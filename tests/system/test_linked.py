@@ -156,6 +156,25 @@ class Layouts(Linked):
                     self.command(support.tool("patchelf"), "--add-needed", "libm.so.6", name)
                     self.assertEqual(self.registered(name), expected)
 
+    def test_a_fixed_executable_after_patchelf(self):
+        self.prepare()
+        for linker in ("bfd", "gold", "lld"):
+            with self.subTest(linker):
+                support.tool(f"ld.{linker}")
+                self.link(f"-fuse-ld={linker}", "-no-pie")
+                self.command(support.tool("patchelf"), "--set-rpath", "$ORIGIN/lib", "old")
+                self.change("old", "shrunk", *SHRINK)
+                self.refuse("old", "run it last", *GROW, contract=".entry k* .reqntid 96\n")
+
+    def test_fatbins_among_plain_data_are_not_passed_over_in_silence(self):
+        # The magic number lies across two reads, and the one before it starts no fatbin.
+        self.prepare(more='.section .mine,"a"\n.long 0xBA55ED50\n.zero 16378\n.incbin "k1.bin"\n.byte 1\n.incbin "k1.bin"\n')
+        self.link("-shared")
+        warning = f"warning: {2 * len(fatbin(OTHER))} bytes of fatbins lie among"
+        self.assertIn(warning, self.ptxrw("check", "k.o").stderr)
+        self.assertIn(warning, self.ptxrw("rewrite", "--keep-arch=90", "old", "-o", "new").stderr)
+        self.assertIn(warning, self.rewrite("old", *GROW).stderr)
+
     def test_symbols_follow(self):
         self.prepare()
         self.link("-no-pie")
@@ -201,6 +220,10 @@ class Refusals(Linked):
             (pointer.format(999), ["-shared -fuse-ld=gold", packed], "the pointer at 0x"),
             (load, ["-shared", "-no-pie"], "the code at 0x"),
             (".text\nmov $data0, %esi\n", ["-no-pie"], "the code at 0x"),
+            (".text\nmov $data0, %eax\n", ["-no-pie"], "the code at 0x"),
+            (".text\nmovabs $data1, %r9\n", ["-no-pie"], "the code at 0x"),
+            (".text\nmovq $data0, -8(%rbp)\n", ["-no-pie"], "the code at 0x"),
+            (".text\nmovq $data0, 4096(%rsp)\n", ["-no-pie"], "the code at 0x"),
             (".globl data0\n", ["-shared"], "the exported symbol at 0x"),
             ('.section .nv_fatbin,"a"\n.incbin "k1.bin"\n', ["-shared"], "nothing registers the fatbin"),
         ]:
@@ -234,6 +257,20 @@ class Refusals(Linked):
         self.refuse("old", "host code may count on its own", "--drop-stale")
         self.ptxrw("rewrite", "old", "--keep-arch=sm_80", "--add-arch=sm_90", "-o", "same", env=NO_PTXAS)
         self.assertEqual(self.bytes_of("same"), self.bytes_of("old"))
+
+    def test_nor_is_a_later_gpu_that_loads_the_same_cubin(self):
+        specific = patched(entry(PTX, 100, module(sm="100a")), 40, "<Q", 0x100011)
+        self.prepare(fatbin(entry(CUBIN, 100, cubin(100)), entry(PTX, 80, module(sm=80)), specific))
+        self.link("-shared")
+        self.refuse("old", "host code may count on its own", "--drop-stale")
+        self.refuse("old", "host code may count on its own", "--drop-stale", "--keep-arch=90,103")
+        self.assertIn("2 cubins dropped", self.rewrite("old", "--drop-stale", "--keep-arch=100").stderr)
+
+    def test_nor_to_a_cubin_from_older_ptx(self):
+        modules = entry(PTX, 75, module(sm=75)) + entry(PTX, 86, module(sm=86))
+        self.prepare(fatbin(entry(CUBIN, 86, cubin(75)), entry(CUBIN, 89, cubin(80)), modules))
+        self.link("-shared")
+        self.refuse("old", "host code may count on its own", "--drop-stale")
 
     def test_a_cubin_that_is_no_newer_than_the_ptx_may_go(self):
         self.prepare(fatbin(entry(CUBIN, 90, cubin(75)), entry(PTX, 80, module(sm=80))))

@@ -2,6 +2,7 @@
 
 #include "api/pipeline.h"
 #include "tool/binary/entry.h"
+#include "tool/binary/object_read.h"
 #include "tool/binary/read.h"
 #include "tool/toolchain/recorded_options.h"
 
@@ -48,6 +49,23 @@ static void warn_of_no_ptx(const Container *container, Diagnostics *diagnostics)
                 "and clang with --cuda-include-ptx=all");
 }
 
+/* Most of cuFFT is such. Returns whether there are any. */
+static bool warn_of_loose_fatbins(Arena *arena, const Container *container, Diagnostics *diagnostics) {
+    Arena *scratch = arena_child(arena);
+    size_t bytes = 0;
+    for_each_item (member, &container->members) {
+        bytes += object_loose_fatbins(scratch, member);
+        arena_reset(scratch);
+    }
+    arena_release(scratch);
+    if (bytes)
+        diagnose_as(diagnostics, DIAGNOSTIC_BINARY, SEVERITY_WARNING, IN_FILE(container->name),
+                    "%zu bytes of fatbins lie among this file's plain data, where ptxrw neither reads nor "
+                    "changes them; give it the fatbins before they are embedded",
+                    bytes);
+    return bytes;
+}
+
 static void list_container(Arena *arena, Input *input, Units *units) {
     const Container *container = input->container;
     for_each_item (entry, &container->entries)
@@ -74,7 +92,8 @@ Units units_list(Arena *arena, Inputs *inputs, Diagnostics *diagnostics) {
         if (!input->container)
             continue;
         list_container(arena, input, &units);
-        if (units.count == before && !(inputs->counts_cubins && has_cubins(input->container)))
+        if (!warn_of_loose_fatbins(arena, input->container, diagnostics) && units.count == before &&
+            !(inputs->counts_cubins && has_cubins(input->container)))
             warn_of_no_ptx(input->container, diagnostics);
     }
     return units;

@@ -67,6 +67,30 @@ const char *fatbins_read(Arena *arena, Container *container, Extent bytes, Bundl
     return NULL;
 }
 
+/* 0 unless a fatbin with entries starts here. */
+static size_t fatbin_length_at(Window *window, size_t at) {
+    FatbinHeader header;
+    Extent entries;
+    bool is_fatbin = window_read(window, at, &header, sizeof header) && header.version == FATBIN_VERSION &&
+                     header.header_size == sizeof header && header.entries_size &&
+                     extent_part(window->extent, at + sizeof header, header.entries_size, &entries);
+    return is_fatbin ? sizeof header + header.entries_size : 0;
+}
+
+size_t fatbins_among(Extent bytes) {
+    Window window = {.extent = bytes};
+    Text magic = TEXT(FATBIN_MAGIC), next;
+    size_t total = 0;
+    for (size_t at = 0; (next = window_from(&window, at, magic.length)).length;) {
+        const char *hit = memmem(next.data, next.length, magic.data, magic.length);
+        at += hit ? (size_t)(hit - next.data) : next.length - magic.length;
+        size_t length = hit ? fatbin_length_at(&window, at) : 0;
+        total += length;
+        at += length ? length : 1;
+    }
+    return total;
+}
+
 /* Returns its length. */
 static size_t write_fatbin(Arena *arena, const Container *container, const Bundle *bundle, Extents *out) {
     char *header = arena_alloc(arena, bundle->header_size);

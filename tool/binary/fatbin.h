@@ -7,6 +7,9 @@
 /* Adds their bundles and entries. Returns NULL, or what is wrong. */
 const char *fatbins_read(Arena *arena, Container *container, Extent bytes, Bundle place);
 
+/* How many of these bytes are fatbins, wherever they lie among other data. */
+size_t fatbins_among(Extent bytes);
+
 /* Where a fatbin was, and is now, in its section or file. */
 typedef struct {
     size_t old_start, old_end, new_start, new_end;

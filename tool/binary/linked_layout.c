@@ -236,6 +236,7 @@ const char *layout_plan(Arena *arena, const LinkedFile *file, const ElfSection *
         }
     }
     return unknown_layout(
-        arena,
-        oddity ? oddity : "its fatbins need a new segment, and there is no room for another program header");
+        arena, oddity ? oddity
+                      : "its fatbins need a new segment, and there is no room for another program header "
+                        "(patchelf takes that room in a fixed-address executable, so run it last)");
 }

@@ -140,35 +140,65 @@ static void search_words(Search *search, Window *data, uint64_t address) {
             found(search, "the pointer", address + at);
 }
 
-/* Both forms that are looked for have 32 bits of address after three bytes. */
-enum { CODE_PREFIX = 3, CODE_PATTERN = CODE_PREFIX + sizeof(int32_t) };
-enum { LOAD_ADDRESS = 0x8D, MOVE_TO_ESI = 0xBE, MOVE_TO_EDI = 0xBF };
+/* lea X(%rip), %reg */
+enum { LOAD_ADDRESS = 0x8D, LOAD_PREFIX = 3, LOAD_LENGTH = LOAD_PREFIX + sizeof(int32_t) };
 
-static bool takes_address(const Search *search, const unsigned char *code, uint64_t address) {
+static bool loads_address(const Search *search, const unsigned char *code, uint64_t address) {
+    if ((code[0] & 0xFB) != 0x48 || (code[2] & 0xC7) != 0x05)
+        return false;
     int32_t operand;
-    memcpy(&operand, code + CODE_PREFIX, sizeof operand);
-    if ((code[0] & 0xFB) == 0x48 && code[1] == LOAD_ADDRESS &&
-        (code[2] & 0xC7) == 0x05) { /* lea X(%rip), %reg */
-        uint64_t target = address + CODE_PATTERN + (uint64_t)(int64_t)operand;
-        return leads_to_header(search, target) ||
-               (is_relocated(search, target) && !interval_holds(search->layout->fatbins.addresses, target));
-    }
-    /* mov $X, %esi, as code at a fixed address passes a pointer */
-    return (code[2] == MOVE_TO_ESI || code[2] == MOVE_TO_EDI) && code[1] != 0x0F &&
-           leads_to_header(search, (uint32_t)operand);
+    memcpy(&operand, code + LOAD_PREFIX, sizeof operand);
+    uint64_t target = address + LOAD_LENGTH + (uint64_t)(int64_t)operand;
+    return leads_to_header(search, target) ||
+           (is_relocated(search, target) && !interval_holds(search->layout->fatbins.addresses, target));
 }
 
-static void search_code_for(Search *search, Window *code, uint64_t address, int opcode, size_t position) {
+static void search_loads(Search *search, Window *code, uint64_t address) {
     Text bytes;
-    for (size_t at = 0; (bytes = window_from(code, at, CODE_PATTERN)).length;
-         at += bytes.length - CODE_PATTERN + 1) {
-        const char *end = bytes.data + bytes.length - CODE_PATTERN + position + 1;
-        for (const char *hit = bytes.data + position; (hit = memchr(hit, opcode, (size_t)(end - hit)));
+    for (size_t at = 0; (bytes = window_from(code, at, LOAD_LENGTH)).length;
+         at += bytes.length - LOAD_LENGTH + 1) {
+        const char *end = bytes.data + bytes.length - LOAD_LENGTH + 2;
+        for (const char *hit = bytes.data + 1; (hit = memchr(hit, LOAD_ADDRESS, (size_t)(end - hit)));
              hit++) {
-            uint64_t place = address + at + (uint64_t)(hit - position - bytes.data);
-            if (takes_address(search, (const unsigned char *)hit - position, place))
+            uint64_t place = address + at + (uint64_t)(hit - 1 - bytes.data);
+            if (loads_address(search, (const unsigned char *)hit - 1, place))
                 found(search, "the code", place);
         }
+    }
+}
+
+enum { LONGEST_MOVE_PREFIX = 8 };
+
+/* Of a ModRM byte and the addressing bytes that follow it. */
+static size_t operand_length(const unsigned char *operand) {
+    unsigned mode = operand[0] >> 6, base = operand[0] & 7;
+    size_t has_index = mode != 3 && base == 4;
+    bool is_absolute = !mode && (has_index ? operand[1] & 7 : base) == 5;
+    return 1 + has_index + (mode == 1 ? 1 : mode == 2 || is_absolute ? 4 : 0);
+}
+
+/* Whether the bytes before `constant` begin mov $X, %reg or movq $X, memory. */
+static bool is_moved(const unsigned char *constant) {
+    if ((constant[-1] & 0xF8) == 0xB8 && constant[-2] != 0x0F)
+        return true;
+    for (const unsigned char *start = constant - LONGEST_MOVE_PREFIX; start + 2 < constant; start++)
+        if ((start[0] & 0xFC) == 0x48 && start[1] == 0xC7 && !(start[2] & 0x38) &&
+            start + 2 + operand_length(start + 2) == constant)
+            return true;
+    return false;
+}
+
+/* Code at a fixed address holds a pointer as a constant. */
+static void search_constants(Search *search, Window *code, uint64_t address) {
+    uint32_t constant;
+    for (size_t at = 0; window_read(code, at, &constant, sizeof constant); at++) {
+        if (!leads_to_header(search, constant))
+            continue;
+        unsigned char bytes[LONGEST_MOVE_PREFIX + 1] = {0};
+        size_t before = at < LONGEST_MOVE_PREFIX ? at : LONGEST_MOVE_PREFIX;
+        extent_read(code->extent, at - before, bytes + LONGEST_MOVE_PREFIX - before, before + 1);
+        if (is_moved(bytes + LONGEST_MOVE_PREFIX))
+            found(search, "the code", address + at);
     }
 }
 
@@ -177,11 +207,9 @@ static void search_contents(Search *search, const ElfSection *section, Window *w
     bool is_fixed = search->file->elf.header.e_type == ET_EXEC,
          is_code = section->header.sh_flags & SHF_EXECINSTR;
     if (is_code)
-        search_code_for(search, window, address, LOAD_ADDRESS, 1);
-    if (is_code && is_fixed) {
-        search_code_for(search, window, address, MOVE_TO_ESI, 2);
-        search_code_for(search, window, address, MOVE_TO_EDI, 2);
-    }
+        search_loads(search, window, address);
+    if (is_code && is_fixed)
+        search_constants(search, window, address);
     if (!is_code && is_fixed && !is_relocated(search, address))
         search_words(search, window, address);
 }

@@ -45,19 +45,42 @@ const char *bitcode_hidden_code(Extent bytes) {
     return holds_code ? host_bytecode : NULL;
 }
 
+static bool holds_relocatable_fatbins(const ElfSection *section) {
+    return text_is(section->name, "__nv_relfatbin");
+}
+
+static bool holds_fatbins(const ElfSection *section) {
+    return holds_relocatable_fatbins(section) || text_is(section->name, ".nv_fatbin");
+}
+
+size_t object_loose_fatbins(Arena *scratch, const Member *member) {
+    ElfFile file;
+    if ((member->kind != FILE_OBJECT && member->kind != FILE_LINKED) ||
+        elf_file_open(scratch, member->bytes, &file))
+        return 0;
+    size_t total = 0, room = member->bytes.length; /* overlapping sections must not multiply the work */
+    for_each_item (section, &file.sections) {
+        if ((section->header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) != SHF_ALLOC || holds_fatbins(section) ||
+            section->place.length > room)
+            continue;
+        room -= section->place.length;
+        total += fatbins_among(section->place);
+    }
+    return total;
+}
+
 static const char *read_fatbins(Arena *arena, Container *container, size_t member, const ElfFile *file) {
     size_t room = container->members.items[member].bytes.length;
     for (size_t i = 0; i < file->sections.count; i++) {
         const ElfSection *section = &file->sections.items[i];
-        bool is_relocatable = text_is(section->name, "__nv_relfatbin");
-        if (!is_relocatable && !text_is(section->name, ".nv_fatbin"))
+        if (!holds_fatbins(section))
             continue;
         if (section->place.length > room)
             return "sections of this ELF file overlap; it is damaged, so build or fetch it again";
         room -= section->place.length;
-        const char *problem =
-            fatbins_read(arena, container, section->place,
-                         (Bundle){.member = member, .section = i, .is_relocatable = is_relocatable});
+        const char *problem = fatbins_read(
+            arena, container, section->place,
+            (Bundle){.member = member, .section = i, .is_relocatable = holds_relocatable_fatbins(section)});
         if (problem)
             return problem;
     }

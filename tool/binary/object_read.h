@@ -10,4 +10,7 @@ const char *object_read(Arena *arena, Arena *scratch, Container *container, size
 /* For Member.hidden_code, of a member that is no ELF file. */
 const char *bitcode_hidden_code(Extent bytes);
 
+/* The bytes of the fatbins that it keeps as plain data, for host code to load by itself. */
+size_t object_loose_fatbins(Arena *scratch, const Member *member);
+
 #endif
