@@ -44,7 +44,13 @@ static void check_target(Parser *parser, const Statement *statement) {
 
 static void check_address_size(Parser *parser, const Statement *statement) {
     uint64_t size;
-    if (!operand_integer(parser->module, statement->operands, &size) || (size != 32 && size != 64))
+    const Statement *first = statement;
+    while (first > parser->top.items && statement_is(first - 1, DIRECTIVE_TARGET))
+        first--;
+    /* What is missing before it has been reported. */
+    if (first > parser->top.items && !statement_is(first - 1, DIRECTIVE_VERSION) && !parser->failed)
+        syntax_error(parser, statement->span, ".address_size stands once, right after the first .target");
+    else if (!operand_integer(parser->module, statement->operands, &size) || (size != 32 && size != 64))
         syntax_error(parser, statement->operands->span, ".address_size is 32 or 64");
 }
 

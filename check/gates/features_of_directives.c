@@ -92,9 +92,26 @@ static void scan_attributes(FeatureScan *scan, const Operand *apply) {
 }
 
 /* The qualifiers of a declaration or of a function's head. */
+static bool is_opaque_type(NameId type) {
+    return type == DIRECTIVE_TEXREF || type == DIRECTIVE_SAMPLERREF || type == DIRECTIVE_SURFREF;
+}
+
+/* ptxas holds these types to their gates only outside an array, or a vector. */
+static bool is_hidden_type(const Module *module, const Statement *statement, NameId word) {
+    if (word == DIRECTIVE_F16X2)
+        return declaration_read(statement).lanes > 1;
+    if (word != DIRECTIVE_B128 && !is_opaque_type(word))
+        return false;
+    for_each_declarator(declarator, statement) {
+        if (!declarator_read(module, declarator).is_array)
+            return false;
+    }
+    return true;
+}
+
 static void scan_qualifiers(FeatureScan *scan, const Statement *statement) {
     for_each_operand (operand, statement) {
-        if (operand->kind == OPERAND_QUALIFIER)
+        if (operand->kind == OPERAND_QUALIFIER && !is_hidden_type(scan->module, statement, operand->value))
             use_word(scan, operand->value, operand->span);
         else if (operand->kind == OPERAND_APPLY)
             scan_attributes(scan, operand);
@@ -129,10 +146,6 @@ static void scan_initializer(FeatureScan *scan, const Operand *initializer) {
             mask_end = operand_next(node);
         }
     }
-}
-
-static bool is_opaque_type(NameId type) {
-    return type == DIRECTIVE_TEXREF || type == DIRECTIVE_SAMPLERREF || type == DIRECTIVE_SURFREF;
 }
 
 static void scan_module_variables(FeatureScan *scan, const Statement *statement) {

@@ -185,16 +185,43 @@ static bool check_against(const CallSite *site, const Function *callee) {
            check_list(site, callee, &callee->parameters, site->arguments);
 }
 
-/* The functions of a .calltargets or of a table. Only the first few are compared, since each call would go
- * over them all. */
+/* Of the terms of a .calltargets or of a table, since each call would go over them all. */
+enum { MOST_COMPARED = 64 };
+
 static void check_against_members(const CallSite *site, const Operand *first, const Operand *end) {
-    enum { MOST_COMPARED = 64 };
     for (const Operand *node = first; node < end && node < first + MOST_COMPARED; node++) {
         const Entry *entry =
             node->kind == OPERAND_NAME ? table_meanings(site->verifier->table, node->value)->function : NULL;
         if (entry && !check_against(site, entry->statement->function))
             return;
     }
+}
+
+/* A term such as 0xff(f) is one byte of a function's address. */
+static bool is_no_function(const Verifier *verifier, const Operand *term) {
+    if (term->kind == OPERAND_NUMBERS || constant_kind(term))
+        return true;
+    const Operand *name = term;
+    for (const Operand *node = term; node < operand_next(term); node++)
+        name = node->kind == OPERAND_NAME ? node : name;
+    const Entry *entry = name->kind == OPERAND_NAME ? table_find(verifier->table, name) : NULL;
+    return entry && entry->declared.kind == DECLARED_VARIABLE &&
+           !table_meanings(verifier->table, name->value)->function;
+}
+
+static void check_table(const CallSite *site, const Operand *values) {
+    Verifier *verifier = site->verifier;
+    for (const Operand *term = values + 1; term < operand_next(values) && term < values + MOST_COMPARED;
+         term = operand_next(term)) {
+        if (is_no_function(verifier, term)) {
+            explain(verifier,
+                    refuse(verifier, site->possible->span, "'%.*s' must hold only functions to end a call",
+                           LEAF_ARG(verifier, site->possible)),
+                    term->span, "this is no function");
+            return;
+        }
+    }
+    check_against_members(site, values, operand_next(values));
 }
 
 static void check_indirect(const CallSite *site) {
@@ -218,7 +245,7 @@ static void check_indirect(const CallSite *site) {
         check_against_members(site, entry->statement[1].operands,
                               entry->statement[1].operands + entry->statement[1].node_count);
     else if (values)
-        check_against_members(site, values, operand_next(values));
+        check_table(site, values);
     else if (possible->kind != DECLARED_UNKNOWN)
         refuse(verifier, site->possible->span,
                "an indirect call ends in the label of a .callprototype or .calltargets, or in an array of "

@@ -60,6 +60,7 @@ static const Row rows[] = {
     {"red.async", ASYNC_RED ".min|.max",     INT32, "[a], b, [barrier]?", ATOMIC, {SINCE(8, 1), SM(90)}},
     {"red.async", ASYNC_RED ".inc|.dec",     ".u32", "[a], b, [barrier]?", ATOMIC, {SINCE(8, 1), SM(90)}},
     {"red.async", ASYNC_RED ".and|.or|.xor", ".b32", "[a], b, [barrier]?", ATOMIC, {SINCE(8, 1), SM(90)}},
+    {"red.async", ".relaxed .gpu|.sys .add", INT32 "|" INT64, "[a], b", ATOMIC, {SINCE(8, 1), SM(100)}},
     {"red.async", "{.mmio} .release|.relaxed .gpu|.sys {.global} .add", INT32 "|" INT64, "[a], b",
                   ATOMIC, {SINCE(8, 7), SM(100)}},
     NEVER("red.async", ".mmio .gpu|.relaxed"),
