@@ -4,11 +4,11 @@ static const char twice[] = ".sat .satfinite .cc .sync .uni .shiftamt .NaN .appr
 
 // clang-format off
 static const struct {
-    const char *words, *on, *not_on; /* `on` lists mnemonics, or is NULL for all; `not_on` is a name, or NULL */
+    const char *words, *on, *not_on; /* `on` lists names, or is NULL for all; `not_on` is a name, or NULL */
 } stray[] = {
     {".finite .infinite .number .notanumber .normal .subnormal", NULL, "testp"},
     {".global_address .rank .box_dim .global_dim .global_stride .element_stride .elemtype "
-     ".interleave_layout .swizzle_mode .swizzle_atomicity .fill_mode", NULL, "tensormap"},
+     ".interleave_layout .swizzle_mode .swizzle_atomicity .fill_mode", NULL, "tensormap.replace"},
     {".acc::f16 .acc::f32",            NULL, "multimem.ld_reduce"},
     {".b8x16 .b6x16_p32 .b4x16_p64",   NULL, "ldmatrix"},
     {".pred .texref .samplerref .surfref",
@@ -16,6 +16,9 @@ static const struct {
     {".b1 .u2 .s2 .u4 .s4 .bf16 .bf16x2 .tf32", "mma movmatrix", NULL},
     {".row .col",                      "ldmatrix stmatrix movmatrix wgmma tcgen05", NULL},
     {".v2 .v4",                        "wmma mma wgmma", NULL},
+    {".b128",                          "cp multimem", NULL},
+    {".any",                           "bar", NULL},
+    {".cta .cluster .gpu .sys",        "mbarrier.check_layout", NULL},
     {".uni",                           "tex tld4", NULL},
     {".sync_restrict::shared::cta .sync_restrict::shared::cluster", "fence", NULL},
 };
@@ -28,6 +31,15 @@ static bool is_listed(Text word, const char *list) {
     return false;
 }
 
+static bool has_name(const Opcode *opcode, const char *names) {
+    for (Text rest = text_of(names); rest.length;) {
+        Text text = opcode->text;
+        if (text_take(&text, take_until(&rest, ' ')) && (!text.length || text.data[0] == '.'))
+            return true;
+    }
+    return false;
+}
+
 static bool is_overlooked(const Instruction *instruction, unsigned index) {
     const Opcode *opcode = &instruction->opcode;
     Text word = opcode_word(opcode, index);
@@ -36,8 +48,8 @@ static bool is_overlooked(const Instruction *instruction, unsigned index) {
             return true;
     for (size_t i = 0; i < COUNT_OF(stray); i++)
         if (is_listed(word, stray[i].words))
-            return (!stray[i].on || is_listed(instruction->mnemonic, stray[i].on)) &&
-                   !(stray[i].not_on && text_starts_with(opcode->text, text_of(stray[i].not_on)));
+            return (!stray[i].on || has_name(opcode, stray[i].on)) &&
+                   !(stray[i].not_on && has_name(opcode, stray[i].not_on));
     return false;
 }
 

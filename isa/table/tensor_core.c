@@ -32,9 +32,9 @@ static const Row rows[] = {
 
     {"tcgen05.ld",     TOGETHER SHAPE NUM "{.pack::16b}", ".b32", "=d*num, [a:tensor]" SPLIT,
                        READS | WARP | ASYNC, {TCGEN05}},
-    {"tcgen05.ld.red", REDUCING " {.abs} {.NaN}", ".f32", "=d:b32*num, =reduced:loose, [a:tensor]" SPLIT,
+    {"tcgen05.ld.red", REDUCING " {.abs} {.NaN}", ".f32", "=d:b32*num, =reduced:b32:loose, [a:tensor]" SPLIT,
                        READS | WARP | ASYNC, {SINCE(8, 8), ONLY(SM_103F | SM_110F)}},
-    {"tcgen05.ld.red", REDUCING, INT32, "=d:b32*num, =reduced:loose, [a:tensor]" SPLIT,
+    {"tcgen05.ld.red", REDUCING, INT32, "=d:b32*num, =reduced:b32:loose, [a:tensor]" SPLIT,
                        READS | WARP | ASYNC, {SINCE(8, 8), ONLY(SM_103F | SM_110F)}},
     {"tcgen05.st",     TOGETHER SHAPE NUM "{.unpack::16b}", ".b32", "[a:tensor]" SPLIT ", b*num",
                        WRITES | WARP | ASYNC, {TCGEN05}},

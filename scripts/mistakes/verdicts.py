@@ -99,7 +99,6 @@ class Oracle:
         for queue in waiting.values():
             batch: list[Sample] = []
             while batch or queue:
-
                 batch = self.settle(batch + [queue.pop() for _ in range(min(AT_ONCE - len(batch), len(queue)))])
         return [self.known[self.key(sample, "compute")] for sample in samples]
 
