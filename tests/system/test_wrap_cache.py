@@ -39,11 +39,20 @@ class Ccache(Wrapped):
         self.assertEqual(self.read("calls").count("nvcc -"), 2)
 
     def test_in_front_of_wrap(self):
-        for threads in (96, 160):
+        """It is moved behind, also if another stands there already."""
+        for threads, behind, hits in [(96, (), 0), (96, (), 1), (96, ("ccache",), 2), (160, ("ccache",), 2)]:
             os.utime(self.write("rules", f".entry render .reqntid {threads}\n"), (1, 1))
-            result = self.command(self.ccache, support.PTXRW, "wrap", "--contract=rules", *self.compile, env=self.env)
-            self.assertEqual(result.stderr, "")
+            command = (self.ccache, support.PTXRW, "wrap", "--contract=rules", *behind, *self.compile)
+            self.assertEqual(self.command(*command, env=self.env).stderr, "")
             self.assert_folded("k.o", threads=threads)
+            self.assertEqual(self.hits(), hits)
+            (self.folder / "k.o").unlink()
+
+    def test_wrap_as_its_prefix_is_refused(self):
+        """ccache's key would not hold the contract."""
+        self.write("rules", BLOCK_SIZE)
+        self.env["CCACHE_PREFIX"] = self.script("prefix", f'exec "{support.PTXRW}" wrap -c rules "$@"')
+        self.assertIn("wrap ... ccache nvcc", self.command(self.ccache, *self.compile, env=self.env, status=2).stderr)
 
     def test_a_report_tells_of_a_compile_that_never_began(self):
         self.wrap("--junit", "report", self.ccache, "no-such-nvcc", "-c", "k.cu", env=self.env, status=1)

@@ -83,7 +83,14 @@ class CMake(Inspected):
         rules = (".func * .abi_preserve 8", ".callprototype * .abi_preserve 8", ".entry * .maxnreg none")
         self.write("project/first/rules", "\n".join((*rules, ".specialize render .param 1 = 80")))
         self.configure("-G", "Ninja", f"-Dptxrw_DIR={self.package}", "-DCMAKE_CUDA_ARCHITECTURES=90-real")
-        self.assertIn("[abi-ambiguous]", self.build(status=1))
+        said = self.build(status=1)
+        self.assertIn("[abi-ambiguous]", said)
+        # The static library may be linked elsewhere too.
+        self.assertRegex(said, r"m1\.cu.*\[abi-link\]")
+        self.assertNotIn("-Wno-abi-link", self.read("out/build.ninja") + self.read("out/CMakeFiles/rules.ninja"))
+        self.write("project/CMakeLists.txt", self.read("project/CMakeLists.txt") + "ptxrw_add_to_target(both)\n")
+        self.configure()
+        self.assertIn("-Wno-abi-link", self.read("out/build.ninja") + self.read("out/CMakeFiles/rules.ninja"))
         # The version multiplies by a fifth.
         self.assertRegex(self.dump("out/first/libfirst.a", "-sass"), "0xcccccccd|-0x33333333")
         self.assertIn("vprintf", self.dump("out/first/libfirst.a", "-symbols"))

@@ -59,8 +59,8 @@ class Link(Wrapped):
         self.assertEqual((self.folder / "linked").exists(), status == 0)
         return result.stderr
 
-    def plain_link(self, status):
-        return self.command(self.nvcc, "-arch=sm_90", "-dlink", "-cubin", *BOTH, status=status).stderr
+    def plain_link(self, status, inputs=BOTH):
+        return self.command(self.nvcc, "-arch=sm_90", "-dlink", "-cubin", *inputs, status=status).stderr
 
     def test_sources_that_are_linked_in_the_same_command(self):
         sources = [support.FIXTURES / "wrap" / name for name in ("m1.cu", "m2.cu")]
@@ -83,6 +83,44 @@ class Link(Wrapped):
         self.assemble("a", callee(1), WHOLE)
         self.assemble("b", caller(2), WHOLE)
         self.assertEqual(self.link("-Werror") + self.plain_link(status=0), "")
+
+    def test_several_contracts_in_one_file_agree_with_no_other_file(self):
+        self.assemble("a", callee(1) + callee(2), HALF)
+        for calls in (caller(1), caller(2), caller(1) + caller(2)):
+            self.assemble("b", calls, HALF)
+            self.assertIn("abi_preserve_must_agree", self.plain_link(status=1))
+
+    def test_a_compile_asks_for_a_checked_link(self):
+        """nvlink alone would take a side that ptxrw never saw. But the build may be right, so -Werror passes."""
+        self.write("rules", HALF)
+        targets = (ONLY_CUBINS, "-gencode=arch=compute_90,code=sm_100")
+
+        def said(body, *options, command=(support.ptxas(13), "-arch=sm_90", "-c"), status=0):
+            (self.folder / "out").unlink(missing_ok=True)
+            source = self.write("k.ptx", HEADER + body)
+            result = self.wrap("-c", "rules", "-Werror", *options, *command, source, "-o", "out", status=status)
+            self.assertEqual((self.folder / "out").exists(), status == 0)
+            return result.stderr
+
+        for body in (callee(1), caller(1), callee(1) + caller(1)):
+            self.assertRegex(said(body), r"warning: .*void\(b32\).*\[abi-link\]")
+        self.assertEqual(said(callee(1), command=(self.nvcc, *targets, "-dc")).count("[abi-link]"), 1)
+        self.assertIn("error: ", said(callee(1), "-Werror=abi-link", command=(self.nvcc, ONLY_CUBINS, "-dc"), status=1))
+        self.assertEqual(said(callee(1), "-Wno-abi-link"), "")
+        self.assertEqual(said(callee(2) + ".visible .func shade1() { ret; }"), "")
+
+    def test_markers_follow_a_rewrite_of_the_object(self):
+        self.write("a.ptx", HEADER + callee(1))
+        self.write("rules", WHOLE)
+        self.wrap("-c", "rules", self.nvcc, "-arch=sm_90", "-rdc=true", "-fatbin", "a.ptx")
+        other = WHOLE.replace("8", "4")
+        self.write("other", other)
+        self.write("unrelated", ".entry * .maxnreg 64\n")
+        for contract in ("other", "unrelated"):
+            self.ptxrw("rewrite", "-c", contract, "--in-place", "a.fatbin")
+            for rules, status in [(other, 0), (WHOLE, 1)]:
+                self.assemble("b", caller(2), rules)
+                self.plain_link(status, ("-Xnvlink=a.fatbin,b.cubin", "empty.a"))
 
     def test_markers_change_no_code(self):
         self.write("a.ptx", HEADER + callee(1) + caller(1))

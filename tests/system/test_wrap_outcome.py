@@ -190,6 +190,13 @@ class Versions(WithNvcc):
         self.assertRegex(self.dump("k.cubin", "-sass"), "BPT.TRAP")
         self.assertNotIn(DIVIDER, self.dump("k.cubin", "-sass"))
 
+    def test_a_kernel_that_can_have_no_cap_needs_none_under_the_builds(self):
+        self.write("k.ptx", HEADER + ".extern .func f();\n.visible .entry k(.param .u32 n) { call f; }\n")
+        self.write("my rules", ".specialize k .param 0 = 4\n")
+        for cap in (32, 64, 65):
+            said = self.stand_in("-c", "-arch=sm_90", f"-maxrregcount={cap}", "k.ptx").stderr
+            self.assertEqual("gets no cap" in said, cap > 64)
+
 
 class Profiles(WithNvcc):
     def test_files_that_are_linked(self):

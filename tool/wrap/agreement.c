@@ -1,8 +1,8 @@
 #include "tool/wrap/agreement.h"
 
 #include "check/abi/advice.h"
+#include "rewrite/markers.h"
 #include "tool/toolchain/words.h"
-#include "tool/wrap/markers.h"
 
 typedef VECTOR(const CallSide *) Class;
 

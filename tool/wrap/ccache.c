@@ -5,6 +5,7 @@
 #include "tool/batch/transaction.h"
 #include "tool/session/report.h"
 #include "tool/session/session.h"
+#include "tool/toolchain/locate.h"
 #include "tool/wrap/records.h"
 #include "tool/wrap/run.h"
 
@@ -34,12 +35,30 @@ static bool runs_under_ccache(Arena *arena) {
     return false;
 }
 
-bool ccache_is_refused_in_front(Wrap *wrap) {
-    if (!words_have(wrap->command, "-E") || !runs_under_ccache(wrap->arena))
+bool ccache_move_behind(Wrap *wrap) {
+    /* ccache sets this once it has set out to cache a command. */
+    if (!getenv("UNCACHED_ERR_FD") || wrap->invocation->link_only)
+        return true;
+    if (runs_under_ccache(wrap->arena)) {
+        usage_error(wrap->invocation,
+                    "ccache would keep this without knowing the contracts and the compiler; write 'ptxrw "
+                    "wrap ... ccache %s'",
+                    basename(wrap->command[0]));
         return false;
-    usage_error(wrap->invocation,
-                "ccache cannot cache for ptxrw in this order; write 'ptxrw wrap ... ccache %s'",
-                basename(wrap->command[0]));
+    }
+    /* This is ccache's own, against being called twice. */
+    unsetenv("CCACHE_DISABLE");
+    const char *program = locate_program(wrap->arena, wrap->command[0]);
+    char real[PATH_MAX];
+    if (wrap->invocation->diff || !program || !realpath(program, real) || strstr(basename(real), "ccache") ||
+        strstr(basename(real), "ptxas"))
+        return true;
+    if (locate_program(wrap->arena, "ccache"))
+        wrap->command = words_insert(wrap->arena, wrap->command, 0, WORDS("ccache"), 1);
+    else
+        diagnose_as(&wrap->invocation->diagnostics, DIAGNOSTIC_USAGE, SEVERITY_WARNING, NOWHERE,
+                    "nothing is cached, as ccache stands in front of ptxrw and is not on PATH; write it "
+                    "after wrap's options");
     return true;
 }
 

@@ -3,9 +3,9 @@
 
 #include "tool/wrap/wrap.h"
 
-/* A ccache in front of wrap takes ptxrw for the compiler, and knows neither the contracts nor the real one.
- * So it is refused the preprocessed source, and then it compiles without its cache. True after that error,
- * which ccache does not show. */
-bool ccache_is_refused_in_front(Wrap *wrap);
+/* A ccache in front of wrap knows neither the contracts nor the real compiler, so it is refused whatever it
+ * would keep. Refused the preprocessed source, it hides the error and hands over to the plain command. This
+ * then puts ccache behind wrap. False after a diagnostic. */
+bool ccache_move_behind(Wrap *wrap);
 
 #endif

@@ -1,5 +1,6 @@
 #include "tool/session/session.h"
 #include "tool/toolchain/locate.h"
+#include "tool/wrap/ccache.h"
 #include "tool/wrap/run.h"
 
 #include <limits.h>
@@ -44,6 +45,11 @@ void wrap_any(Wrap *wrap) {
     }
 }
 
+static void wrap_outermost(Wrap *wrap) {
+    if (ccache_move_behind(wrap))
+        wrap_any(wrap);
+}
+
 static Status run(Invocation *invocation) {
     Strings *command = &invocation->operands;
     if (!command->count)
@@ -55,7 +61,7 @@ static Status run(Invocation *invocation) {
                  .invocation = invocation,
                  .options = words_join(invocation->arena, invocation->arguments.items, option_count),
                  .command = command->items};
-    return (Status)wrap_main(&wrap, wrap_any);
+    return (Status)wrap_main(&wrap, wrap_outermost);
 }
 
 const Command command_wrap = {

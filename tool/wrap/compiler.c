@@ -6,7 +6,6 @@
 #include "tool/session/session.h"
 #include "tool/system/file.h"
 #include "tool/toolchain/dependencies.h"
-#include "tool/wrap/ccache.h"
 #include "tool/wrap/modules.h"
 #include "tool/wrap/outcome.h"
 #include "tool/wrap/records.h"
@@ -142,6 +141,8 @@ static void compile(Wrap *wrap, const Compiler *compiler, const Plan *plan, size
     if (all_were_seen(wrap, expected_calls, calls) &&
         (!plan->ptx_output || rewrite_ptx_output(wrap, plan, diverted)))
         outcome_report_unused_rules(wrap);
+    if (!plan->links && !plan->device_link)
+        outcome_ask_for_checked_link(wrap);
     if (compiler->check_output)
         compiler->check_output(wrap, plan);
     if (outcome_status(wrap) != STATUS_OK)
@@ -177,8 +178,6 @@ void wrap_compiler(Wrap *wrap, const Compiler *compiler) {
         wrap_run(wrap, (ProcessRequest){.arguments = wrap->command});
         return;
     }
-    if (ccache_is_refused_in_front(wrap))
-        return;
     if (wrap->invocation->diff)
         discard_outputs(wrap);
     Plan plan;

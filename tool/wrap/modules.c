@@ -1,11 +1,12 @@
 #include "tool/wrap/modules.h"
 
 #include "base/limits.h"
+#include "check/abi/party.h"
 #include "emit/diff.h"
+#include "rewrite/markers.h"
 #include "tool/batch/transaction.h"
 #include "tool/session/session.h"
 #include "tool/system/file.h"
-#include "tool/wrap/markers.h"
 #include "tool/wrap/records.h"
 
 #include <errno.h>
@@ -77,15 +78,26 @@ static Batch batch_of(Wrap *wrap, size_t first) {
 typedef struct {
     Text text, diff;
     RuleUse *rule_uses;
+    const Party *exposed;
 } Result;
+
+/* A side of an indirect call that a rule changed. nvlink itself compares the sides of direct ones. */
+static const Party *first_exposed(const Summary *summary) {
+    for_each_item (party, &summary->parties)
+        if (party->origin.by_rule && (party->is_prototype || party->address_taken))
+            return party;
+    return NULL;
+}
 
 static void keep_result(Job *job, void *context) {
     const Wrap *wrap = context;
     Result *result = ARENA_NEW(&job->kept, Result);
     result->text = pipeline_text(&job->kept, job->module);
     job->changed = !text_equals(result->text, job->text);
-    if (goes_to_nvlink(wrap))
-        result->text = markers_replace(&job->kept, result->text, job->summary, &wrap->invocation->rewrite);
+    if (goes_to_nvlink(wrap)) {
+        result->text = markers_add(&job->kept, result->text, job->summary, &wrap->invocation->rewrite);
+        result->exposed = first_exposed(job->summary);
+    }
     if (wrap->invocation->diff) {
         TextEdits edits = emit_edits(job->arena, job->module);
         result->diff = emit_diff(&job->kept, job->module->source, &edits);
@@ -107,6 +119,8 @@ static bool take_job(Wrap *wrap, WrappedModule *module, const Job *job) {
     if (!result)
         return false;
     module->rewritten = (Text){arena_string(wrap->arena, result->text), result->text.length};
+    if (result->exposed)
+        module->exposed_signature = arena_string(wrap->arena, text_of(result->exposed->signature));
     for (size_t rule = 0; rule < wrap->rule_uses.count; rule++)
         wrap->rule_uses.items[rule] |= result->rule_uses[rule];
     return job->diagnostics.status == STATUS_OK ||

@@ -80,6 +80,24 @@ void outcome_report_unused_rules(Wrap *wrap) {
         contract_report_unused(invocation->rewrite.contract, wrap->rule_uses.items, &invocation->diagnostics);
 }
 
+void outcome_ask_for_checked_link(Wrap *wrap) {
+    Diagnostics *diagnostics = &wrap->invocation->diagnostics;
+    DiagnosticPolicy *policy = &wrap->invocation->rewrite.policy;
+    if (policy->as_error[DIAGNOSTIC_ABI_LINK] == CHOICE_DEFAULT)
+        policy->as_error[DIAGNOSTIC_ABI_LINK] = CHOICE_NO;
+    for_each_item (module, &wrap->modules) {
+        if (!module->exposed_signature)
+            continue;
+        Diagnostic *warning = diagnose(diagnostics, DIAGNOSTIC_ABI_LINK, IN_FILE(module->name),
+                                       "a rule changes how pointers of signature %s are called, and nvlink "
+                                       "would link that to code compiled without ptxrw",
+                                       module->exposed_signature);
+        note(diagnostics, warning, NOWHERE,
+             "run the device link under 'ptxrw wrap' too, which checks it; then pass -Wno-abi-link");
+        return;
+    }
+}
+
 Status outcome_status(const Wrap *wrap) {
     Status status = wrap->invocation->diagnostics.status;
     for_each_item (module, &wrap->modules)

@@ -8,6 +8,9 @@
 void outcome_hear_ptxas(Wrap *wrap);
 /* A contract serves a whole build, so this is done only if a -W flag names unused-rule. */
 void outcome_report_unused_rules(Wrap *wrap);
+/* For a command that compiles and does not link. The build may well be right, so plain -Werror lets it pass.
+ */
+void outcome_ask_for_checked_link(Wrap *wrap);
 Status outcome_status(const Wrap *wrap);
 void outcome_write_reports(Wrap *wrap);
 

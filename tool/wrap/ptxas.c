@@ -44,8 +44,10 @@ static bool rewrite_inputs(Wrap *wrap, const PtxasCommand *command, InputNamer *
     for (size_t i = 0; i < command->inputs.count; i++)
         if (!hand_over(wrap, command, &wrap->modules.items[i], &command->words[command->inputs.items[i]]))
             return false;
-    if (!wrap->is_inner)
+    if (!wrap->is_inner) {
         outcome_report_unused_rules(wrap);
+        outcome_ask_for_checked_link(wrap);
+    }
     return wrap->invocation->diagnostics.status == STATUS_OK;
 }
 

@@ -77,6 +77,7 @@ static void carry_record(Wire *wire, Wrap *wrap, Diagnostics *shared) {
     for_each_item (module, &wrap->modules) {
         carry_string(wire, &module->name);
         carry_string(wire, &module->path);
+        carry_string(wire, &module->exposed_signature);
         carry_diagnostics(wire, &module->diagnostics);
     }
     CARRY_ITEMS(wire, &wrap->verdicts);

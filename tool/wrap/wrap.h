@@ -27,7 +27,8 @@ typedef struct {
     Target target;
     RewriteCounts counts;
     bool changed, link_fault;
-    Diagnostics diagnostics; /* not yet shown if they are left to ptxas */
+    const char *exposed_signature; /* of pointers that a rule gave a contract, in relocatable code; or NULL */
+    Diagnostics diagnostics;       /* not yet shown if they are left to ptxas */
 } WrappedModule;
 
 /* What one run of ptxas made of one file. */
