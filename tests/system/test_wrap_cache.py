@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import support
-from wrapped import BLOCK_SIZE, Wrapped
+from wrapped import BLOCK_SIZE, QUICKLY, Wrapped
 
 KERNEL = 'extern "C" __global__ void render(unsigned *p) { p[threadIdx.x] /= blockDim.x; }\n'
 
@@ -19,7 +19,7 @@ class Ccache(Wrapped):
         self.env = {"CCACHE_DIR": self.folder / "cache", "CCACHE_DISABLE": None, "CCACHE_PREFIX": None}
         # ccache distrusts a file that was written a moment ago.
         os.utime(self.write("k.cu", KERNEL), (1, 1))
-        self.compile = ("nvcc", "-c", "-arch=sm_90", "k.cu", "-o", "k.o")
+        self.compile = ("nvcc", QUICKLY, "-c", "-arch=sm_90", "k.cu", "-o", "k.o")
 
     def hits(self):
         counts = dict(map(str.split, self.command(self.ccache, "--print-stats", env=self.env).stdout.splitlines()))

@@ -5,6 +5,7 @@ import shutil
 
 import support
 from compiled import Inspected
+from wrapped import QUICKLY
 
 KERNEL = 'extern "C" __global__ void render(unsigned *p, unsigned n) { p[threadIdx.x] /= n; }\n'
 START = "cmake_minimum_required(VERSION 3.18)\nproject(demo CUDA)\n"
@@ -23,7 +24,7 @@ class CMake(Inspected):
 
     def configure(self, *arguments, **options):
         cuda = (f"-DCMAKE_CUDA_COMPILER={support.tool('nvcc')}", "-DCMAKE_CUDA_ARCHITECTURES=90")
-        cuda += ("-DCMAKE_CUDA_COMPILER_FORCED=ON",)
+        cuda += ("-DCMAKE_CUDA_COMPILER_FORCED=ON", f"-DCMAKE_CUDA_FLAGS={QUICKLY}")
         return self.command(support.tool("cmake"), "-S", "project", "-B", "out", *cuda, *arguments, env=self.env, **options)
 
     def build(self, status=0):

@@ -4,7 +4,7 @@ import json
 import re
 
 import support
-from wrapped import Wrapped
+from wrapped import QUICKLY, Wrapped
 
 HEADER = ".version 9.0\n.target sm_90\n.address_size 64\n"
 # Each file agrees with itself, and calls the other's function.
@@ -64,7 +64,7 @@ class Link(Wrapped):
 
     def test_sources_that_are_linked_in_the_same_command(self):
         sources = [support.FIXTURES / "wrap" / name for name in ("m1.cu", "m2.cu")]
-        build = (self.nvcc, ONLY_CUBINS, "-rdc=true", "-shared", "-Xcompiler=-fPIC", *sources, "-o", "m.so")
+        build = (self.nvcc, QUICKLY, ONLY_CUBINS, "-rdc=true", "-shared", "-Xcompiler=-fPIC", *sources, "-o", "m.so")
         self.write("rules", HALF)
         said = self.wrap("-c", "rules", "--json", "report", *build, status=1).stderr
         self.assertRegex(said, r"'render1' in m1.o has .abi_preserve 8, but it could reach 'shade2' in m2.o.*\[abi-")

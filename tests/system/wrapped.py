@@ -9,6 +9,8 @@ PTX = support.ROOT / "examples" / "shade.ptx"
 BLOCK_SIZE = ".entry render .reqntid 96\n"
 # The functions get a contract that their caller lacks.
 ONE_SIDED = ".func shade_* .abi_preserve 8\n"
+# Most of a small compile goes on the C++ headers, of which this needs a third less.
+QUICKLY = "-std=c++11"
 
 
 class Wrapped(Inspected):
