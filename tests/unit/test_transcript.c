@@ -19,8 +19,9 @@ Test(transcript, a_function_of_two_kernels_keeps_the_worse_of_each_figure) {
                     "ptxas info    : Compile time = 1.5 ms\n"
                     "ptxas info    : Function properties for f\n"
                     "    16 bytes stack frame, 4 bytes spill stores, 12 bytes spill loads\n");
-    const FunctionUsage expected[] = {
-        {"f", false, {0, 20, 12, 16}}, {"j", true, {32, 0, 0, 0}}, {"k", true, {24, 0, 0, 0}}};
+    const FunctionUsage expected[] = {{"f", false, .figures = {0, 20, 12, 16}},
+                                      {"j", true, .figures = {32, 0, 0, 0}},
+                                      {"k", true, .figures = {24, 0, 0, 0}}};
     cr_assert_eq(transcript.usage.count, COUNT_OF(expected));
     cr_expect_eq(transcript.messages.count + transcript.other_lines.count, 0);
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
