@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import support
@@ -28,6 +30,34 @@ class WithNvcc(Wrapped):
         super().setUp()
         self.nvcc = support.tool("nvcc")
         self.ptxas = support.ptxas(13)
+
+
+class FullDisk(WithNvcc):
+    """ptxas exits with 0 when it cannot write all of its cubin."""
+
+    def cutting(self, name, size):
+        cut = f'for word; do case $word in *.cubin) truncate -s {size} "${{word#*=}}";; esac; done'
+        return self.script(name, f'"{self.ptxas}" "$@" || exit; {cut}')
+
+    def test_under_ptxas(self):
+        for size, output in [("-8", ["-o", "k.cubin"]), ("0", ["--output-file=k.cubin"])]:
+            said = self.wrap(self.cutting("ptxas", size), "-arch=sm_90", PTX, *output, status=2).stderr
+            self.assertIn("k.cubin: error: ptxas ended well, but left this cubin cut short", said)
+            self.assert_absent("k.cubin")
+        self.wrap(self.ptxas, "-arch=sm_90", PTX, "-o", "/dev/null")
+
+    def test_under_nvcc(self):
+        """nvcc takes the ptxas that lies beside it."""
+        tools = Path(self.nvcc).resolve().parent
+        self.command("cp", "-rs", tools, "bin")
+        for name in ("nvcc", "ptxas"):
+            (self.folder / "bin" / name).unlink()
+        shutil.copy(tools / "nvcc", self.folder / "bin")
+        self.cutting("bin/ptxas", "-8")
+        said = self.wrap("--json=report", "bin/nvcc", "-arch=sm_90", "-fatbin", PTX, "-o", "out", status=2).stderr
+        self.assertEqual(said.count("cut short"), 1)
+        self.assertIn("cut short", self.read("report"))
+        self.assert_absent("out")
 
 
 class Reports(WithNvcc):
