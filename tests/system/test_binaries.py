@@ -343,7 +343,7 @@ class StaleCode(BinaryTestCase):
         self.assertEqual(entries_of(self.fatbin_at_run_time("other_0", "-x", "none", "out")), [])
 
     def test_code_without_ptx_is_not_left_in_silence(self):
-        self.archive_with(entry(CUBIN, 90, cubin(90)), module(), section=".nv_fatbin")
+        self.archive_with(entry(CUBIN, 90, cubin(90) + bytes(20000)), module(), section=".nv_fatbin")
         self.assertRegex(self.rewrite("libk.a").stderr, r"libk\.a\(other\.o\): warning: .*stays as it was")
         self.assertNotIn("warning", self.rewrite("libk.a", contract="# nothing\n").stderr)
 

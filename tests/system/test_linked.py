@@ -175,6 +175,35 @@ class Layouts(Linked):
         self.assertIn(warning, self.ptxrw("rewrite", "--keep-arch=90", "old", "-o", "new").stderr)
         self.assertIn(warning, self.rewrite("old", *GROW).stderr)
 
+    def test_a_directory_s_search_finds_them_too(self):
+        self.write("k.bin", fatbin(OTHER))
+        self.write("data.s", '.section .rodata\n.incbin "k.bin"\n')
+        self.write("lib/k.ptx", module())
+        self.command("cc", "-c", "data.s", "-o", "lib/data.o")
+        self.assertIn("lib/data.o: warning: this file holds device code", self.ptxrw("check", "lib").stderr)
+        self.assertIn("plain data", self.ptxrw("check", "--binaries", "lib").stderr)
+
+    def test_code_without_ptx_is_told_if_it_stays(self):
+        """nvcc adds a device link to each program, which is empty without -rdc."""
+        code = fatbin(entry(CUBIN, 80, bulk(20000)))
+        self.prepare(fatbin(entry(PTX, 90, module())))
+        self.compile_object("bare", code)
+        self.compile_object("empty", fatbin(entry(CUBIN, 80, cubin(80))))
+        self.compile_object("empty_link", fatbin(entry(CUBIN, 80, cubin(80))), linked=True)
+        self.compile_object("rdc", fatbin(entry(PTX, 80, module("other", 80))), section="__nv_relfatbin")
+        self.compile_object("link", code, linked=True)
+        for objects, flags, is_told in [
+            ("bare.o", [], True),
+            ("bare.o empty_link.o", [], True),
+            ("bare.o rdc.o link.o", [], True),
+            ("bare.o", ["--keep-arch=90"], False),
+            ("empty.o", [], False),
+            ("rdc.o link.o", [], False),
+        ]:
+            with self.subTest(objects=objects, flags=flags):
+                self.link("-shared", *objects.split())
+                self.assertEqual("stays as it was" in self.rewrite("old", *flags).stderr, is_told)
+
     def test_symbols_follow(self):
         self.prepare()
         self.link("-no-pie")

@@ -65,8 +65,8 @@ typedef struct {
     FileKind kind;
     Extent bytes;
     IndexRange bundles;
-    bool registers_linked_code; /* it is, or includes, the result of nvcc -dlink */
-    const char *hidden_code;    /* what else in it holds device code, in a form that is not read; or NULL */
+    size_t device_links;     /* how many of its fatbins are results of nvcc -dlink */
+    const char *hidden_code; /* what else in it holds device code, in a form that is not read; or NULL */
 } Member;
 
 typedef struct Container {

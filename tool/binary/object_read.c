@@ -3,13 +3,13 @@
 #include "tool/binary/fatbin.h"
 #include "tool/binary/registration.h"
 
-static bool registers_linked_code(const ElfSection *section) {
+static size_t count_device_links(const ElfSection *section) {
     Window window = {.extent = section->place};
     Registration record;
+    size_t count = 0;
     for (size_t at = 0; registration_next(&window, &at, &record); at += sizeof record)
-        if (record.version == REGISTRATION_OF_LINKED_CODE)
-            return true;
-    return false;
+        count += record.version == REGISTRATION_OF_LINKED_CODE;
+    return count;
 }
 
 /* Host code that has a fatbin calls a function whose name starts so. */
@@ -97,7 +97,7 @@ const char *object_read(Arena *arena, Arena *scratch, Container *container, size
         return "this file has no section headers, so its device code cannot be found; take it from before "
                "they were stripped";
     for_each_item (section, &file.sections)
-        member->registers_linked_code |= holds_registrations(section) && registers_linked_code(section);
+        member->device_links += holds_registrations(section) ? count_device_links(section) : 0;
     member->hidden_code = hidden_code_in(&file);
     return read_fatbins(arena, container, index, &file);
 }

@@ -117,8 +117,10 @@ bool holds_device_code(Arena *scratch, Extent bytes) {
         container_open(scratch, "", bytes, &(Diagnostics){.arena = scratch, .policy = &usual});
     if (!container)
         return kind == FILE_CUBIN || extent_includes(bytes, TEXT(FATBIN_MAGIC));
+    if (container->entries.count)
+        return true;
     for_each_item (member, &container->members)
-        if (member->hidden_code)
+        if (member->hidden_code || object_loose_fatbins(scratch, member))
             return true;
-    return container->entries.count;
+    return false;
 }

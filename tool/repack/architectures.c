@@ -40,8 +40,8 @@ typedef enum { GAP_NONE, GAP_NOTHING_RUNS, GAP_OLDER_PTX, GAP_HIDES_PTX, GAP_DEV
 static const char *const gap_messages[GAP_COUNT] = {
     [GAP_NOTHING_RUNS] = "has nothing that it can run",
     [GAP_OLDER_PTX] = "gets no new cubin, since it loads one that is newer than the PTX,",
-    [GAP_HIDES_PTX] = "gets no new cubin, since a later GPU would load it in place of newer PTX (add that "
-                      "GPU too, or leave it out with --keep-arch),",
+    [GAP_HIDES_PTX] = ("gets no new cubin, since a later GPU would load it in place of newer PTX (add that "
+                       "GPU too, or leave it out with --keep-arch),"),
     [GAP_DEVICE_LINKED] = "gets no new cubin, since the code is device-linked,",
 };
 
@@ -147,7 +147,7 @@ static Gap serve(Planner *planner, const Bundle *bundle, Target gpu, bool adds) 
     if (module || has_lto_for(repack, bundle, gpu) ||
         bundle_is_empty(planner->scratch, repack->container, bundle))
         return GAP_NONE;
-    if (member->registers_linked_code && !bundle->is_relocatable && has_relocatable_ptx(repack, member, gpu))
+    if (member->device_links && !bundle->is_relocatable && has_relocatable_ptx(repack, member, gpu))
         return adds ? GAP_DEVICE_LINKED : GAP_NONE;
     return GAP_NOTHING_RUNS;
 }

@@ -38,7 +38,7 @@ static bool is_device_linked(const Planner *planner, const Cubin *cubin) {
     if (cubin->tool.length)
         return text_is(cubin->tool, "nvlink");
     /* Outside an object, nothing tells the result of nvlink from a cubin that was compiled whole. */
-    bool may_be_linked = planner->member->registers_linked_code || planner->member->kind == FILE_FATBIN;
+    bool may_be_linked = planner->member->device_links || planner->member->kind == FILE_FATBIN;
     return !goes_to_nvlink(cubin) &&
            (planner->bundle->is_relocatable || (may_be_linked && !planner->modules.count));
 }
@@ -151,7 +151,7 @@ static void survey_bundle(Planner *planner, const Bundle *bundle) {
 static bool may_be_reached(const Planner *planner) {
     const Reach *reach = planner->repack->reach;
     bool stands_alone = planner->member->kind != FILE_FATBIN && planner->member->kind != FILE_CUBIN &&
-                        !planner->bundle->is_relocatable && !planner->member->registers_linked_code;
+                        !planner->bundle->is_relocatable && !planner->member->device_links;
     return !stands_alone && (reach->changes_relocatable_code || reach->changes_indirect_calls ||
                              names_count(&reach->functions));
 }
@@ -188,6 +188,31 @@ static void refuse_hidden_code(Planner *planner, const char *reason) {
          "ptxrw cannot look inside it; build the source under 'ptxrw wrap'");
 }
 
+/* Whether it has compiled code that will stay, and no PTX. */
+static bool is_out_of_reach(const Planner *planner, const Bundle *bundle) {
+    const Container *container = planner->repack->container;
+    bool stays = false;
+    for_each_entry (entry, container, bundle) {
+        if (entry->kind == ENTRY_PTX)
+            return false;
+        stays |= !entry_is_removed(entry);
+    }
+    return stays && !bundle_is_empty(planner->scratch, container, bundle);
+}
+
+/* A device link is judged by what went into it. nvcc adds one to each program, which without -rdc is empty.
+ */
+static bool has_code_out_of_reach(const Planner *planner, const Member *member) {
+    bool links_code = member->kind != FILE_LINKED;
+    size_t count = 0;
+    for (size_t i = member->bundles.first; i < member->bundles.end; i++) {
+        const Bundle *bundle = &planner->repack->container->bundles.items[i];
+        links_code |= bundle->is_relocatable;
+        count += is_out_of_reach(planner, bundle);
+    }
+    return count > (links_code ? member->device_links : 0);
+}
+
 static void plan_member(Planner *planner, const Member *member) {
     const Container *container = planner->repack->container;
     size_t earlier = planner->repack->diagnostics->errors + planner->stale.count;
@@ -195,17 +220,15 @@ static void plan_member(Planner *planner, const Member *member) {
     const char *reason = lacks_ptx ? reached_from_outside(planner, NULL) : NULL;
     planner->member = member;
     for (size_t i = member->bundles.first; i < member->bundles.end; i++) {
-        const Bundle *bundle = &container->bundles.items[i];
-        plan_bundle(planner, bundle);
+        plan_bundle(planner, &container->bundles.items[i]);
         is_changed |= planner->is_changed;
-        lacks_ptx |= !planner->modules.count && bundle->entries.first < bundle->entries.end &&
-                     !member->registers_linked_code;
     }
     if (is_changed && member->hidden_code)
         reason = "it has a copy of its own, which the linker may prefer";
     if (reason)
         refuse_hidden_code(planner, reason);
-    if (lacks_ptx && planner->repack->diagnostics->errors + planner->stale.count == earlier)
+    if (planner->repack->diagnostics->errors + planner->stale.count == earlier &&
+        (lacks_ptx || has_code_out_of_reach(planner, member)))
         VECTOR_PUSH(planner->repack->arena, &planner->unreached, member);
 }
 

@@ -49,7 +49,7 @@ static const char *objection_to_dropping(const Repack *repack, const Stale *stal
     if (member->kind == FILE_LINKED && stale->is_device_linked)
         return "a linked file needs its device-linked code";
     /* Where linked code is missing, the driver links the PTX of the objects that went into it. */
-    if (!has_modules(repack, bundle) && !(member->registers_linked_code && !bundle->is_relocatable))
+    if (!has_modules(repack, bundle) && !(member->device_links && !bundle->is_relocatable))
         return "there is no PTX to take its place";
     if (member->kind == FILE_LINKED && falls_to_older_code(repack, stale))
         return "a GPU would be left with older code or none, and the host code may count on its own";
