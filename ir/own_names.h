@@ -16,6 +16,8 @@
 #define COPY_LABEL "$ptxrw_v"
 #define ORIGINAL_LABEL "$ptxrw_original"
 #define TRAP_LABEL "$ptxrw_trap"
+/* The first of the CONDITIONS, if the version has one. */
+#define BLOCK_CONDITION "_ntid"
 /* Followed by the count of a .maxnreg that ptxrw chose. */
 #define CAP_LABEL "$ptxrw_cap"
 
@@ -23,5 +25,8 @@ static inline bool is_own_label(const Module *module, const Statement *statement
     return statement->kind == STATEMENT_LABEL &&
            text_starts_with(name_text(module, statement->name), text_of(start));
 }
+
+/* The threads of the largest block that does not trap for want of a version, or 0 if any may run. */
+uint64_t only_versions_threads(const Module *module, const Function *kernel);
 
 #endif

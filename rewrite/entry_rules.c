@@ -1,7 +1,9 @@
 /* Puts .reqntid, .maxnreg and .minnctapersm on kernels, where they cannot break one. */
 #include "ir/kernel_traits.h"
 #include "ir/launch_bounds.h"
+#include "ir/own_names.h"
 #include "rewrite/apply_rule.h"
+#include "rewrite/block_shape.h"
 #include "tree/edit.h"
 
 typedef struct {
@@ -149,32 +151,6 @@ static bool is_changed(const Kernel *kernel, Setting setting) {
            !function_has_value(kernel->rewrite->module, kernel->function, setting, &kernel->values[setting]);
 }
 
-/* A block that is wide only where the kernel never looks was most likely written in the wrong order. */
-static void check_shape(const Kernel *kernel) {
-    Dim3 block = block_of(&kernel->values[SETTING_REQNTID]);
-    char read[2] = "";
-    for (size_t i = 0; i < COUNT_OF(block.size); i++) {
-        if (!(kernel->traits & TRAIT_READS_X << i))
-            continue;
-        if (block.size[i] > 1)
-            return;
-        read[0] = "xyz"[i];
-    }
-    if (!*read || block_threads(block) == 1 || kernel->traits & TRAIT_CALLS_OUTSIDE)
-        return;
-    Rewrite *rewrite = kernel->rewrite;
-    Diagnostic *warning = diagnose(
-        rewrite->diagnostics, DIAGNOSTIC_LAUNCH_BOUNDS, kernel->rules[SETTING_REQNTID]->location,
-        "this .reqntid is 1 in each dimension that '%.*s' reads, and a launch in another shape will fail; "
-        "for a block along %s, write .reqntid %s%llu",
-        TEXT_ARG(name_text(rewrite->module, kernel->function->name)), read,
-        *read == 'x'   ? ""
-        : *read == 'y' ? "1, "
-                       : "1, 1, ",
-        (unsigned long long)block_threads(block));
-    report_note(rewrite, warning, kernel->function->name_span, "the kernel is defined here");
-}
-
 /* The threads of its largest block once the rules are applied, or 0 if nothing bounds them. */
 static uint64_t bounded_threads(const Kernel *kernel) {
     const Statement *required = function_directive(kernel->function, DIRECTIVE_REQNTID);
@@ -189,10 +165,11 @@ static uint64_t bounded_threads(const Kernel *kernel) {
 /* ptxas lets .maxnreg override a launch bound, and the kernel could then never be launched. */
 static void lower_cap_to_block(Kernel *kernel) {
     RuleValue *cap = &kernel->values[SETTING_MAXNREG];
-    uint64_t threads = bounded_threads(kernel);
-    if (!threads || !is_changed(kernel, SETTING_MAXNREG) || cap->kind != VALUE_COUNTS)
+    if (!is_changed(kernel, SETTING_MAXNREG) || cap->kind != VALUE_COUNTS)
         return;
-    unsigned most = block_register_limit(threads);
+    uint64_t threads = only_versions_threads(kernel->rewrite->module, kernel->function);
+    threads = threads ? threads : bounded_threads(kernel);
+    unsigned most = threads ? block_register_limit(threads) : MAX_THREAD_REGISTERS;
     if (cap->counts[0] <= most || most == MAX_THREAD_REGISTERS)
         return;
     const Rule *rule = kernel->rules[SETTING_MAXNREG];
@@ -228,6 +205,23 @@ static void keep_build_cap(Kernel *kernel) {
     kernel->values[SETTING_MAXNREG] = (RuleValue){VALUE_COUNTS, 1, {cap}};
 }
 
+static void check_resident_blocks(Kernel *kernel) {
+    static const char reason[] = "ptxas ignores .minnctapersm on a kernel with no .maxntid or .reqntid";
+    const Rule *rule = kernel->rules[SETTING_MINNCTAPERSM];
+    if (!is_changed(kernel, SETTING_MINNCTAPERSM) ||
+        kernel->values[SETTING_MINNCTAPERSM].kind != VALUE_COUNTS || bounded_threads(kernel))
+        return;
+    Rewrite *rewrite = kernel->rewrite;
+    if (rule->is_glob) {
+        rule_passes_over(rewrite, rule, kernel->function, reason);
+        kernel->rules[SETTING_MINNCTAPERSM] = NULL;
+        return;
+    }
+    Diagnostic *warning = diagnose(rewrite->diagnostics, DIAGNOSTIC_UNUSED_RULE, rule->location,
+                                   "%s; give '%s' a .reqntid too", reason, rule->pattern.data);
+    report_note(rewrite, warning, kernel->function->name_span, "the kernel is defined here");
+}
+
 static void apply_to_kernel(Kernel *kernel) {
     Module *module = kernel->rewrite->module;
     kernel->maxntid = function_directive(kernel->function, DIRECTIVE_MAXNTID);
@@ -236,7 +230,9 @@ static void apply_to_kernel(Kernel *kernel) {
     for (const Rule *rule; (rule = next_rule(kernel));)
         weigh(kernel, rule);
     if (is_changed(kernel, SETTING_REQNTID))
-        check_shape(kernel);
+        check_block_shape(kernel->rewrite, kernel->rules[SETTING_REQNTID], kernel->function, kernel->traits,
+                          block_of(&kernel->values[SETTING_REQNTID]));
+    check_resident_blocks(kernel);
     lower_cap_to_block(kernel);
     keep_build_cap(kernel);
     for (unsigned setting = FIRST_ENTRY_SETTING; setting < FIRST_BUDGET_SETTING; setting++) {

@@ -6,6 +6,8 @@
 #include "rewrite/apply_rule.h"
 #include "tree/edit.h"
 
+#include <inttypes.h>
+
 /* ptxas needs some registers beside those of one instruction, or those that a call preserves. With more than
  * these, it can fail under a cap of 64 instead of spilling. */
 enum { MOST_AT_ONCE = 40 };
@@ -100,11 +102,15 @@ static void put(Module *module, StatementList *list, Statement *old, uint32_t in
     edit_finish(module, list);
 }
 
+static Statement cap_directive(Module *module, const Function *kernel, unsigned cap) {
+    Operand count = make_unsigned(module, cap);
+    return make_statement(module, STATEMENT_DIRECTIVE, DIRECTIVE_MAXNREG, &count, 1, kernel->name_span);
+}
+
 static void write_cap(Rewrite *rewrite, Function *kernel, unsigned cap) {
     Module *module = rewrite->module;
-    Operand count = make_unsigned(module, cap);
     put(module, &kernel->directives, function_directive(kernel, DIRECTIVE_MAXNREG), kernel->directives.count,
-        make_statement(module, STATEMENT_DIRECTIVE, DIRECTIVE_MAXNREG, &count, 1, kernel->name_span));
+        cap_directive(module, kernel, cap));
     put(module, &kernel->body, find_marker(module, kernel), 1,
         make_statement(module, STATEMENT_LABEL, marker_name(rewrite, cap), NULL, 0, kernel->name_span));
     rewrite->counts.directives_inserted++;
@@ -125,15 +131,33 @@ static void warn(Rewrite *rewrite, const Function *kernel, unsigned cap, const c
                   "'%.*s' gets .maxnreg %u, so that with its versions any block still launches; it may spill",
                   TEXT_ARG(name), cap);
     note(rewrite->diagnostics, warning, NOWHERE,
-         "to decide instead, add the rule '.entry %.*s .maxnreg N', which 'ptxrw tune' measures, or '.entry "
-         "%.*s "
-         ".maxnreg none'",
+         "to decide instead, add the rule '.entry %.*s .maxnreg N', which 'ptxrw tune --profile' measures, "
+         "or '.entry %.*s .maxnreg none'",
          TEXT_ARG(name), TEXT_ARG(name));
+}
+
+/* A .maxnreg from the input or a rule would let a version outgrow the only blocks that can run. */
+static void lower_to_block(const RegisterCaps *caps, const Symbol *kernel, uint64_t threads) {
+    Rewrite *rewrite = caps->rewrite;
+    StatementList *directives = &kernel->definition->directives;
+    Statement *old = function_directive(kernel->definition, DIRECTIVE_MAXNREG);
+    unsigned most = block_register_limit(threads);
+    uint64_t cap;
+    if (!old || !old->node_count || !operand_integer(rewrite->module, old->operands, &cap) || cap <= most ||
+        most == MAX_THREAD_REGISTERS || obstacle(caps, kernel, (CapRequest){.threads = threads}))
+        return;
+    remark(rewrite, kernel->definition->name_span,
+           "'%.*s' gets .maxnreg %u and not %" PRIu64 ", with which %" PRIu64
+           " threads could not be launched",
+           TEXT_ARG(name_text(rewrite->module, kernel->name)), most, cap, threads);
+    put(rewrite->module, directives, old, 0, cap_directive(rewrite->module, kernel->definition, most));
 }
 
 bool register_cap(RegisterCaps *caps, const Symbol *kernel, CapRequest request) {
     Rewrite *rewrite = caps->rewrite;
     Function *function = kernel->definition;
+    if (request.threads)
+        lower_to_block(caps, kernel, request.threads);
     if (function_directive(function, DIRECTIVE_MAXNTID) || function_directive(function, DIRECTIVE_REQNTID) ||
         kernel_cap_is_decided(rewrite, function))
         return false;

@@ -17,6 +17,7 @@ typedef struct {
     Module *module;
     Analyser analyser;
     RegisterCaps *caps;
+    const Traits *traits;  /* by symbol */
     NameTable debug_names; /* what the sections refer to */
     Arena *arena;          /* for one kernel */
     Function *kernel;
@@ -167,19 +168,6 @@ static void add_versions(Specializer *specializer) {
     edit_finish(specializer->module, &kernel->body);
 }
 
-/* The largest block that does not trap, or 0 if any may run. */
-static uint64_t most_threads(const Specializer *specializer) {
-    uint64_t most = 0;
-    for (size_t i = 0; i < specializer->versions.count; i++) {
-        const Conditions *launch = &specializer->versions.items[i].rule->conditions;
-        uint64_t threads = (uint64_t)launch->ntid[0] * launch->ntid[1] * launch->ntid[2];
-        if (!launch->only || !threads)
-            return 0;
-        most = threads > most ? threads : most;
-    }
-    return most;
-}
-
 static void report_obstacle(const Specializer *specializer, const Rules *rules, CopyObstacle obstacle) {
     Rewrite *rewrite = specializer->rewrite;
     for_each_item (rule, rules) {
@@ -205,7 +193,8 @@ static bool specialize_kernel(Specializer *specializer, const KernelRules *match
         report_obstacle(specializer, &matched->rules, obstacle);
         return false;
     }
-    specializer->versions = versions_from_rules(specializer->arena, specializer->rewrite, matched);
+    specializer->versions = versions_from_rules(specializer->arena, specializer->rewrite, matched,
+                                                specializer->traits[matched->symbol->index]);
     if (!specializer->versions.count)
         return false;
     OldVersions old = find_old_versions(specializer);
@@ -214,7 +203,8 @@ static bool specialize_kernel(Specializer *specializer, const KernelRules *match
         return false;
     if (is_new)
         add_versions(specializer);
-    CapRequest request = {most_threads(specializer), .warns = true, .revises = is_new};
+    CapRequest request = {only_versions_threads(specializer->module, specializer->kernel), .warns = true,
+                          .revises = is_new};
     return register_cap(specializer->caps, matched->symbol, request) || is_new;
 }
 
@@ -230,8 +220,12 @@ bool pass_specialize(Rewrite *rewrite) {
     MatchedKernels kernels = match_specialize_rules(rewrite);
     if (!kernels.count)
         return false;
-    Specializer specializer = {rewrite, rewrite->module, analyser_new(rewrite->scratch, rewrite->module),
-                               register_caps_new(rewrite), .arena = arena_child(rewrite->scratch)};
+    Specializer specializer = {rewrite,
+                               rewrite->module,
+                               analyser_new(rewrite->scratch, rewrite->module),
+                               register_caps_new(rewrite),
+                               kernel_traits(rewrite->scratch, rewrite->module, rewrite_symbols(rewrite)),
+                               .arena = arena_child(rewrite->scratch)};
     for_each_statement (statement, &rewrite->module->top)
         if (statement->kind == STATEMENT_SECTION)
             collect_debug_names(&specializer, statement->section);

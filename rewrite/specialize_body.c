@@ -4,7 +4,8 @@
 #include "rewrite/simplify_values.h"
 #include "tree/edit.h"
 
-/* The analysis sees through a decided bra. Other guards and brx need another round to show what they hid. */
+/* One for each round. The analysis sees through a decided bra, but other guards and brx need another round
+ * to show what they hid. */
 static const char *const temporary_stems[] = {"%ptxrw_a_", "%ptxrw_b_", "%ptxrw_c_", "%ptxrw_d_"};
 
 static Operand lane_operand(Simplifier *simplifier, const Statement *statement, unsigned lane) {

@@ -1,7 +1,9 @@
 #include "rewrite/specialize_rules.h"
 
 #include "ir/launch_bounds.h"
+#include "ir/own_names.h"
 #include "ir/parameters.h"
+#include "rewrite/block_shape.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -110,7 +112,7 @@ static const char *conditions_name(Arena *arena, const KernelVersion *version) {
     const uint32_t *block = version->rule->conditions.ntid, *grid = version->rule->conditions.nctaid;
     Buffer name = {0};
     if (block[0])
-        buffer_format(arena, &name, "_ntid%ux%ux%u", block[0], block[1], block[2]);
+        buffer_format(arena, &name, BLOCK_CONDITION "%ux%ux%u", block[0], block[1], block[2]);
     if (grid[0])
         buffer_format(arena, &name, "_nctaid%ux%ux%u", grid[0], grid[1], grid[2]);
     for_each_item (fact, &version->facts.bytes) {
@@ -153,7 +155,41 @@ static void add_version(Judge *judge, KernelVersions *versions, KernelVersion ve
                arena_format(judge->arena, "a kernel takes at most %d; remove some", MAX_VERSIONS));
 }
 
-KernelVersions versions_from_rules(Arena *arena, Rewrite *rewrite, const KernelRules *kernel) {
+static bool size_follows(const uint32_t wanted[3], const uint32_t given[3]) {
+    return !wanted[0] || !memcmp(wanted, given, 3 * sizeof *wanted);
+}
+
+/* Whether each launch that fits `later` fits `earlier` too. */
+static bool covers(const Judge *judge, const KernelVersion *earlier, const KernelVersion *later) {
+    for_each_item (fact, &earlier->facts.bytes) {
+        BytesFact given = *fact;
+        if (!facts_of_bytes(&later->facts, &given) || given.bits != fact->bits)
+            return false;
+    }
+    const Conditions *wanted = &earlier->rule->conditions, *given = &later->rule->conditions;
+    return size_follows(wanted->nctaid, given->nctaid) &&
+           (size_follows(wanted->ntid, given->ntid) || function_directive(judge->kernel, DIRECTIVE_REQNTID));
+}
+
+/* Here the first rule wins, and for directives the last, so this is easily got wrong. Once for each rule. */
+static void check_order(const Judge *judge, const KernelVersions *versions, size_t index) {
+    const KernelVersion *version = &versions->items[index];
+    RuleUse *use = &judge->rewrite->rule_uses[version->rule->number];
+    for (size_t i = 0; i < index && !(*use & USE_EXPLAINED); i++) {
+        if (!covers(judge, &versions->items[i], version))
+            continue;
+        *use |= USE_EXPLAINED;
+        Diagnostics *diagnostics = judge->rewrite->diagnostics;
+        Diagnostic *warning =
+            diagnose(diagnostics, DIAGNOSTIC_UNUSED_RULE, version->rule->location,
+                     "this version of '%.*s' can never run, since an earlier one takes all its launches",
+                     TEXT_ARG(name_text(judge->module, judge->kernel->name)));
+        note(diagnostics, warning, versions->items[i].rule->location,
+             "move it above this rule, or remove it");
+    }
+}
+
+KernelVersions versions_from_rules(Arena *arena, Rewrite *rewrite, const KernelRules *kernel, Traits traits) {
     Judge judge = {arena, rewrite, rewrite->module, .kernel = kernel->symbol->definition};
     KernelVersions versions = {0};
     for_each_item (rule, &kernel->rules) {
@@ -171,5 +207,11 @@ KernelVersions versions_from_rules(Arena *arena, Rewrite *rewrite, const KernelR
             add_version(&judge, &versions, version);
     }
     versions.count *= !judge.has_errors;
+    for (size_t i = 0; i < versions.count; i++) {
+        const Rule *rule = versions.items[i].rule;
+        check_order(&judge, &versions, i);
+        if (rule->conditions.only)
+            check_block_shape(rewrite, rule, judge.kernel, traits, block_of(&rule->conditions));
+    }
     return versions;
 }

@@ -3,6 +3,7 @@
 #define REWRITE_SPECIALIZE_RULES_H
 
 #include "ir/facts.h"
+#include "ir/kernel_traits.h"
 #include "rewrite/apply_rule.h"
 
 typedef struct {
@@ -18,6 +19,6 @@ typedef struct {
 } KernelVersions;
 
 /* Reports each rule that does not fit, and leaves it out. There are none after an error. */
-KernelVersions versions_from_rules(Arena *arena, Rewrite *rewrite, const KernelRules *kernel);
+KernelVersions versions_from_rules(Arena *arena, Rewrite *rewrite, const KernelRules *kernel, Traits traits);
 
 #endif
