@@ -216,6 +216,20 @@ class Registers(Tuning):
             self.assertEqual(after[figure], before[figure])
         self.assertLess(self.figures(tuned.stdout + ".entry k .maxnreg none")["occupancy"], before["occupancy"])
 
+    def tune_fatbin(self, *codes):
+        gencodes = [f"-gencode=arch=compute_{code}" for code in codes]
+        self.command(support.tool("nvcc"), "-fatbin", self.write("k.cu", self.DOT), *gencodes, "-o", "k.fatbin")
+        return self.tune(line(28, block=256), "k.fatbin", module=None)
+
+    def test_every_gpu_that_a_module_is_built_for_is_measured(self):
+        self.assertEqual(self.tune_fatbin("75,code=compute_75").rules[-1], ".entry k .maxnreg none")
+        self.assertIn("or else lower the occupancy", self.tune_fatbin("75,code=[sm_86,compute_75]").stdout)
+
+    def test_no_rule_reaches_code_that_could_not_be_measured(self):
+        tuned = self.tune_fatbin("86,code=sm_86", "89,code=[sm_89,compute_89]")
+        self.assertEqual([rule.split()[2:4] for rule in tuned.rules], [[".target", "sm_89"]] * 2)
+        self.assertIn("code for sm_86, so that gets no rules", tuned.stderr)
+
 
 class Logs(Tuning):
     def assert_reads(self, log, lines, unusable):

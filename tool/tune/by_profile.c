@@ -20,6 +20,7 @@ typedef struct {
     NameTable briefs;       /* their names without parameters */
     VECTOR(size_t) bearers; /* how many kernels have brief `id`, at [id - 1] */
     Subjects *by_kernel;    /* of the profile */
+    Architectures unseen;   /* of any site */
 } Tuner;
 
 static Text brief_name(Arena *arena, const char *name) {
@@ -70,6 +71,32 @@ static void add_site(Tuner *tuner, const Site *site) {
     VECTOR_PUSH(arena, &subject->sites, site);
 }
 
+/* Returns whether it has code that cannot be measured, which its rules must then not reach. */
+static bool note_unseen(Tuner *tuner, const Subject *subject) {
+    bool has_any = false;
+    for_each_item (site, &subject->sites)
+        for_each_item (architecture, &(*site)->unseen) {
+            has_any = true;
+            if (!architectures_find(&tuner->unseen, architecture->number))
+                VECTOR_PUSH(tuner->batch->arena, &tuner->unseen, *architecture);
+        }
+    return has_any;
+}
+
+static void report_unseen(const Tuner *tuner) {
+    Diagnostics *diagnostics = tuner->batch->diagnostics;
+    Buffer names = {0};
+    for_each_item (architecture, &tuner->unseen)
+        buffer_format(diagnostics->arena, &names, "%s%s", names.count ? ", " : "",
+                      target_name(*architecture).text);
+    if (names.count)
+        diagnose_as(
+            diagnostics, DIAGNOSTIC_PROFILE, SEVERITY_WARNING, NOWHERE,
+            "the inputs lack the PTX of their code for %s, so that gets no rules; to tune it, build with "
+            "-gencode arch=compute_NN,code=[sm_NN,compute_NN], or without -real in CMake",
+            buffer_text(diagnostics->arena, &names).data);
+}
+
 static void find_subjects(Tuner *tuner) {
     Batch *batch = tuner->batch;
     tuner->by_kernel = ARENA_ARRAY(batch->arena, Subjects, tuner->findings.profile.kernels.count);
@@ -84,7 +111,7 @@ static void find_subjects(Tuner *tuner) {
     for_each_item (subject, &tuner->findings.subjects) {
         const Site *site = (*subject)->sites.items[0];
         (*subject)->pattern = pattern_for(tuner, site);
-        if (tuner->by_kernel[site->profiled - 1].count > 1)
+        if (note_unseen(tuner, *subject) || tuner->by_kernel[site->profiled - 1].count > 1)
             (*subject)->pattern =
                 arena_format(batch->arena, "%s .target sm_%u", (*subject)->pattern, site->job->target.number);
     }
@@ -181,6 +208,7 @@ ProfileFindings tune_by_profile(Batch *batch, const Bench *bench, const Strings 
     find_subjects(&tuner);
     find_absent(&tuner);
     report_waste(&tuner);
+    report_unseen(&tuner);
     if (tuner.findings.subjects.count)
         measure_subjects(&tuner);
     return tuner.findings;

@@ -101,9 +101,10 @@ static Status run(Invocation *invocation) {
         return STATUS_USAGE;
     Batch batch = session_open_batch(invocation);
     if (!batch.units.count) {
-        if (invocation->profiles.count && !batch.diagnostics->errors)
-            diagnose_as(batch.diagnostics, DIAGNOSTIC_PROFILE, SEVERITY_ERROR, NOWHERE,
-                        "the inputs hold no PTX to measure; embed it, as nvcc -arch=sm_NN does");
+        if (!batch.diagnostics->errors)
+            diagnose_as(batch.diagnostics,
+                        invocation->profiles.count ? DIAGNOSTIC_PROFILE : DIAGNOSTIC_BINARY, SEVERITY_ERROR,
+                        NOWHERE, "the inputs hold no PTX to measure; embed it, as nvcc -arch=sm_NN does");
         return session_close_batch(invocation, &batch, NULL);
     }
     assembler_find(invocation, &assembler, true);

@@ -60,8 +60,10 @@ static void note_cap(KernelTrial *trial, const Module *module, const Function *k
 
 static void assemble(const Attempt *attempt, Rewrite *rewrite, Diagnostics *diagnostics) {
     Arena *scratch = attempt->scratch;
-    const Assembler *assembler = attempt->bench->assembler;
     const Site *site = attempt->site;
+    Assembler assembler = *attempt->bench->assembler;
+    if (!assembler.architectures.count && site->built_for.count > 1)
+        assembler.architectures = site->built_for;
     Module *module = rewrite->module;
     const Symbols *symbols = rewrite_symbols(rewrite);
     const Function *kernel =
@@ -71,11 +73,11 @@ static void assemble(const Attempt *attempt, Rewrite *rewrite, Diagnostics *diag
 
     NameTable wanted = {0};
     names_intern(scratch, &wanted, text_of(site->name));
-    Prepared prepared = assembler_prepare(scratch, assembler, site->job->unit, module, symbols, NULL);
+    Prepared prepared = assembler_prepare(scratch, &assembler, site->job->unit, module, symbols, NULL);
     prepared.request.relocatable = site->is_relocatable;
     prepared.kernels = &wanted;
-    const Assembly *assemblies = assembler_run_all(scratch, assembler, &prepared, diagnostics);
-    for (size_t run = 0; run < assembler_runs(assembler) && !has_failed(attempt, diagnostics); run++)
+    const Assembly *assemblies = assembler_run_all(scratch, &assembler, &prepared, diagnostics);
+    for (size_t run = 0; run < assembler_runs(&assembler) && !has_failed(attempt, diagnostics); run++)
         add_cost(attempt, &assemblies[run], rewrite, kernel);
 }
 

@@ -6,6 +6,8 @@
 #include "ir/own_names.h"
 #include "ir/parameter_uses.h"
 #include "rewrite/profile.h"
+#include "tool/binary/entry.h"
+#include "tool/binary/sources.h"
 #include "tool/verify/outline.h"
 
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
     Analyser analyser;
     const BlockSizeUse *block_size, *grid_size;
     const Traits *traits;
+    Architectures built_for, unseen;
 } Cutter;
 
 bool kernel_has_versions(const Module *module, const Function *kernel) {
@@ -33,6 +36,37 @@ static Module *as_compiled(Job *job) {
         return job->module;
     return pipeline_parse(job->arena, job->unit->name, pipeline_text(job->arena, job->module),
                           &job->diagnostics);
+}
+
+/* NULL if that is not embedded, or the cubin cannot be read. */
+static const Entry *source_of(Arena *arena, const Container *container, const Entry *entry) {
+    Arena *scratch = arena_child(arena);
+    Text bytes;
+    Cubin cubin;
+    Sources sources = {0};
+    if (!entry_contents(scratch, entry, &bytes) && !cubin_inspect(scratch, bytes, &cubin))
+        sources = cubin_sources(container, entry, &cubin);
+    arena_release(scratch);
+    return sources.count ? sources.items[0] : NULL;
+}
+
+/* A rule holds for every GPU that the source is built for, and a version's registers differ among them. */
+static void find_architectures(Cutter *cutter, Ptxas *ptxas) {
+    Job *job = cutter->job;
+    VECTOR_PUSH(&job->kept, &cutter->built_for, cutter->module->target);
+    const Container *container = job->unit->input->container;
+    if (!container)
+        return;
+    const Entry *own = &container->entries.items[job->unit->entry];
+    for_each_entry (entry, container, &container->bundles.items[own->bundle]) {
+        if (entry->kind != ENTRY_CUBIN || architectures_find(&cutter->built_for, entry->target.number))
+            continue;
+        const Entry *source = source_of(job->arena, container, entry);
+        if (!source)
+            VECTOR_PUSH(&job->kept, &cutter->unseen, entry->target);
+        else if (source == own && ptxas_lowest_architecture(job->arena, ptxas, entry->target).number)
+            VECTOR_PUSH(&job->kept, &cutter->built_for, entry->target);
+    }
 }
 
 static Cutter cutter_of(Job *job, Module *module, const Assembler *assembler) {
@@ -55,6 +89,7 @@ static Cutter cutter_of(Job *job, Module *module, const Assembler *assembler) {
             cutter
                 .piece_of[symbols_find(symbols, outline_function(&cutter.outline, *statement)->name)->index] =
                 piece;
+    find_architectures(&cutter, assembler->ptxas);
     return cutter;
 }
 
@@ -115,6 +150,8 @@ static void complete(Cutter *cutter, Site *site, const Launches *launches) {
     site->signature = function_signature(&cutter->job->kept, module, symbol->definition).data;
     site->text = text_for(cutter, symbol);
     site->is_relocatable = cutter->is_relocatable;
+    site->built_for = cutter->built_for;
+    site->unseen = cutter->unseen;
     site->calls_outside = cutter->traits[symbol->index] & TRAIT_CALLS_OUTSIDE;
     site->lacks_original = kernel_has_versions(module, symbol->definition);
     find_worths(cutter, symbol, launches, site);

@@ -14,6 +14,8 @@ typedef struct {
     Text text;       /* a module with just what bears on it, and no instrumentation or versions */
     bool is_relocatable, calls_outside;
     bool had_versions, lacks_original; /* in the input */
+    Architectures built_for;           /* its target, and those of the cubins that came from it */
+    Architectures unseen;              /* of the cubins beside it whose PTX is not embedded */
     Worth worths[MAX_COLUMNS];
     Directive types[MAX_COLUMNS]; /* of the parameters and fields that are worth something */
 } Site;
