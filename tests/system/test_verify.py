@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import support
-from verifying import KERNEL, VerifyCase, module
+from verifying import KERNEL, VerifyCase, kernel, module
 
 BLEND = support.ROOT / "examples" / "blend.ptx"
 PRODUCERS = support.FIXTURES / "producers"
@@ -127,7 +128,7 @@ class Messages(VerifyCase):
         self.write("c", BLEND_RULES.format(4) + ".entry * .reqntid 64 .maxnreg 64\n")
         for ending in ("\n", "\r\n"):
             self.write("k.ptx", (text[:at] + "\tfrobnicate;\n" + text[at:]).replace("\n", ending))
-            error = self.report("-c", "c", "k.ptx", status=1)["diagnostics"][0]
+            error = self.report("-c", "c", "k.ptx", "-Wno-instruction", status=1)["diagnostics"][0]
             self.assertEqual((error["name"], error["file"], error["line"]), ("ptxas", "k.ptx", line))
 
     def test_a_rejection_cannot_be_turned_off(self):
@@ -141,7 +142,7 @@ class Messages(VerifyCase):
 
     def test_serialised_wgmma(self):
         result = self.verify(support.FIXTURES / "verify" / "wgmma_serialised.ptx")
-        self.assertRegex(result.stderr, "warning: .*Potential Performance Loss: wgmma")
+        self.assertRegex(result.stderr, r"ptx:\d+:\d+: warning: .*Potential Performance Loss: wgmma.*\n.*\.entry product")
 
     def test_a_narrow_generic_address_is_the_fault_of_the_module(self):
         text = module(KERNEL.replace("ret;", ".reg .b32 %a;\nst.u32 [%a], 1;"), target="sm_90")
@@ -229,6 +230,17 @@ class Figures(VerifyCase):
             result = self.verify(path, "--baseline", baseline, status=1)
             self.assertRegex(result.stderr, r"'blend_wide' has \d+ bytes of spill stores on sm_90, up from \d+")
         self.assertIn("nothing was compared", self.verify("--baseline=plain.json", stdin=module()).stderr)
+
+    def test_baseline_of_a_kernel_that_moved_to_another_module(self):
+        common = kernel("common")
+        self.write("a.ptx", module(common + kernel("k", 20)))
+        self.write("b.ptx", module(common + kernel("own", 60)))
+        self.write("c.ptx", module(kernel("own")))
+        self.verify("a.ptx", "b.ptx", "c.ptx", "--json=old.json")
+        self.write("b.ptx", module(common + kernel("k", 40) + kernel("new", 80)))
+        self.write("c.ptx", module(kernel("own", 40)))
+        said = self.verify("b.ptx", "c.ptx", "--baseline=old.json", status=1).stderr
+        self.assertEqual(re.findall(r"(\w)\.ptx:.* error: '(\w+)' has", said), [("b", "k"), ("c", "own")])
 
 
 class Link(VerifyCase):

@@ -153,6 +153,14 @@ class Sarif(VerifyCase):
         self.ptxrw("check", "k.ptx", "--set-target=sm_75", "--sarif=r.sarif", status=1)
         self.assertEqual(self.place(self.results()[0][0]["locations"][0]), ("src/my%20k.cu", 5))
 
+    def test_a_message_of_ptxas_that_only_names_the_kernel(self):
+        source = self.write("k.cu", "__global__ void j() {}\n__global__ void k(int *p) { int a[99]; a[p[0]] = 1; p[0] = a[p[1]]; }")
+        self.write("k.ptx", support.compile_to_ptx(source.resolve(), "-arch=sm_80", "-lineinfo"))
+        for _ in ("from ptxas", "from the cache"):
+            self.verify("k.ptx", "--sarif=r.sarif", "--markdown=r.md", "--", "-warn-lmem-usage")
+            self.assertEqual([self.place(each["locations"][0]) for each in self.results()[0]], [("k.cu", 2)])
+            self.assertIn("k.cu:2: ptxas: Local memory used", self.read("r.md"))
+
     def test_what_has_no_place(self):
         self.ptxrw("verify", BLEND, "--ptxas=./none", "--sarif=r.sarif", status=3)
         results, invocation = self.results()

@@ -161,6 +161,12 @@ class Cubins(VerifyCase):
         self.build("90,code=lto_90")
         self.assertIn("link-time IR", self.verify("k.fatbin", "--max-registers=255", status=3).stderr)
 
+    def test_what_works_on_ptx_does_not_pass_cubins(self):
+        self.build("80,code=sm_80")
+        for option in ("--quick", "--link"):
+            self.assertIn("holds only cubins", self.verify("k.fatbin", option, status=3).stderr)
+        self.assertIn("no PTX to measure", self.ptxrw("tune", "k.fatbin", "-o", "c", status=1).stderr)
+
     def test_a_cubin_alone(self):
         self.write("k.ptx", module(kernel("k", 60, ".maxnreg 32")))
         self.command(support.ptxas(13), "-arch=sm_80", "k.ptx", "-o", "k.cubin")

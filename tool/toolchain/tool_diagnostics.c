@@ -98,12 +98,25 @@ static Location whole_subject(const ToolSubject *subject) {
     return subject->source ? IN_FILE(subject->source->name) : NOWHERE;
 }
 
+/* That of the first function that the message names, or else the whole subject. */
+static Location place_by_name(const ToolSubject *subject, const char *text) {
+    const Module *module = subject->module;
+    for (Text name; module && (name = message_next_name(&text)).length;) {
+        NameId id = names_find(&module->names, name);
+        for_each_item (function, &module->functions)
+            if ((*function)->name == id && (*function)->has_body)
+                return source_locate(subject->source, (*function)->name_span);
+    }
+    return whole_subject(subject);
+}
+
 static Diagnostic *report_message(Reporter *reporter, const ToolMessage *message, DiagnosticKind kind,
                                   Severity severity) {
     const ToolSubject *subject = reporter->subject;
     Diagnostics *diagnostics = reporter->diagnostics;
-    Diagnostic *diagnostic = diagnose_as(diagnostics, kind, severity, whole_subject(subject), "%s: %s",
-                                         subject->tool, message->text);
+    Location place = message->line ? whole_subject(subject) : place_by_name(subject, message->text);
+    Diagnostic *diagnostic =
+        diagnose_as(diagnostics, kind, severity, place, "%s: %s", subject->tool, message->text);
     for (size_t i = 0; i < COUNT_OF(puzzles); i++)
         if (strstr(message->text, puzzles[i].phrase))
             note(diagnostics, diagnostic, whole_subject(subject), "%s", puzzles[i].explanation);

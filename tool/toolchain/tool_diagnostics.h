@@ -11,6 +11,7 @@ typedef struct {
     const TextEdits *edits; /* from the source to what was assembled; NULL for none */
     /* What an earlier run on the same text said, which is not said again; or NULL. */
     const Transcript *earlier;
+    const Module *module; /* the source's, to place a message that only names a function; or NULL */
 } ToolSubject;
 
 /* Reports the messages and any crash, time-out or lack. Unless it was accepted (or interrupted), that

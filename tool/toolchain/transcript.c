@@ -146,3 +146,15 @@ const ToolMessage *transcript_find(const Transcript *transcript, const char *phr
             return message;
     return NULL;
 }
+
+/* ptxas names a function in quotes, or after the word "entry". */
+Text message_next_name(const char **rest) {
+    while (**rest) {
+        const char *at = (*rest)++;
+        const char *name = *at == '\'' ? at + 1 : after_prefix(at, " entry ");
+        size_t length = name ? strcspn(name, "' ,;") : 0;
+        if (length)
+            return (Text){name, length};
+    }
+    return TEXT("");
+}

@@ -25,4 +25,7 @@ Transcript transcript_read(Arena *arena, Text output, const char *input);
 /* The first message that holds the phrase, or NULL. */
 const ToolMessage *transcript_find(const Transcript *transcript, const char *phrase);
 
+/* The next word of a message's text that may be the name of a function, or an empty text. */
+Text message_next_name(const char **rest);
+
 #endif

@@ -66,7 +66,7 @@ static void add_recorded_options(Arena *arena, const Assembler *assembler, const
 
 Prepared assembler_prepare(Arena *arena, const Assembler *assembler, const Unit *unit, Module *module,
                            const Symbols *symbols, const NameTable *shared_names) {
-    Prepared prepared = {.source = module->source, .edits = emit_edits(arena, module)};
+    Prepared prepared = {.module = module, .edits = emit_edits(arena, module)};
     TextPieces pieces = emit_pieces(arena, module->source, &prepared.edits);
     prepared.request = (AssemblyRequest){
         .text = emit_join(arena, &pieces),
@@ -120,8 +120,8 @@ static bool came_from_ptxas(Arena *arena, const Assembler *assembler, const Asse
 
 void assembler_report(Arena *arena, const Prepared *prepared, const Assembly *assembly, const Assembly *first,
                       Diagnostics *diagnostics) {
-    ToolSubject subject = {"ptxas", prepared->source, &prepared->edits,
-                           first && first != assembly ? &first->transcript : NULL};
+    ToolSubject subject = {"ptxas", prepared->module->source, &prepared->edits,
+                           first && first != assembly ? &first->transcript : NULL, prepared->module};
     if (first)
         subject.tool = arena_format(arena, "ptxas for %s", target_name(assembly->architecture).text);
     diagnose_assembly(arena, assembly, &subject, diagnostics);

@@ -19,7 +19,7 @@ typedef struct {
 
 /* A module that is ready for ptxas. It borrows from the module. */
 typedef struct {
-    Source *source;
+    const Module *module;
     TextEdits edits;
     AssemblyRequest request;
     Selection selection;

@@ -12,7 +12,7 @@ struct Baseline {
     VECTOR(Usage) usages; /* of key `id` at [id - 1] */
 };
 
-/* Each function is kept under its module's name, and again under this one, for modules that have moved. */
+/* Each function is kept under its module's name, and again under this one, for one that has moved. */
 static const char any_module[] = "";
 
 static Text key_of(Arena *arena, const char *module, Target architecture) {
@@ -117,19 +117,16 @@ static Usage usage_under(Arena *scratch, const Baseline *baseline, const char *m
     return id ? baseline->usages.items[id - 1] : (Usage){0};
 }
 
-/* The modules of a binary are named by number, so a name may now stand for another module. */
+/* The modules of a binary are named by number, so a name may now stand for another module. To share a
+ * function with it proves nothing: each user of CUB has its EmptyKernel. */
 Usage baseline_match(Arena *arena, Arena *scratch, const Baseline *baseline, const char *module,
                      Target architecture, const Usage *now) {
     Usage own = usage_under(scratch, baseline, module, architecture), matched = {0};
     Usage any = usage_under(scratch, baseline, any_module, architecture);
-    bool knows_module = false;
-    for_each_item (function, now)
-        knows_module =
-            knows_module || usage_find(&own, name_without_directory(scratch, text_of(function->name)).data);
     for_each_item (function, now) {
-        const FunctionUsage *earlier = usage_find(
-            knows_module ? &own : &any, name_without_directory(scratch, text_of(function->name)).data);
-        if (!earlier)
+        const char *name = name_without_directory(scratch, text_of(function->name)).data;
+        const FunctionUsage *earlier = usage_find(&own, name);
+        if (!earlier && !(earlier = usage_find(&any, name)))
             continue;
         VECTOR_PUSH(arena, &matched, *earlier);
         VECTOR_LAST(&matched).name = function->name;

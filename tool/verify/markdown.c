@@ -1,4 +1,5 @@
 /* The report of --markdown, in GitHub's dialect. */
+#include "api/source_lines.h"
 #include "base/utf8.h"
 #include "tool/verify/changes.h"
 #include "tool/verify/verify_report.h"
@@ -62,7 +63,8 @@ typedef struct {
 static void list_findings(Findings *findings, const Diagnostics *diagnostics, Severity severity) {
     for_each_item (item, &diagnostics->listed) {
         const Diagnostic *diagnostic = *item;
-        Location place = diagnostic->location;
+        const Note *origin = source_line_of(diagnostic);
+        Location place = origin ? origin->location : diagnostic->location;
         if (diagnostic->severity != severity || findings->listed == MAX_FINDINGS)
             continue;
         buffer_format(findings->arena, findings->out, "%s- **%s** ", findings->listed++ ? "" : "\n",

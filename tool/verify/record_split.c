@@ -69,12 +69,10 @@ static bool split_figures(const Split *split, const Assembly *assembly) {
     return true;
 }
 
-/* ptxas names a function in quotes, or after the word "entry". */
 static uint32_t owner_of_text(const Split *split, const char *text) {
     uint32_t owner = NO_PIECE;
-    for (const char *at = text; *at; at++) {
-        const char *name = *at == '\'' ? at + 1 : after_prefix(at, " entry ");
-        uint32_t named = name ? owner_of_name(split, (Text){name, strcspn(name, "' ,;")}) : NO_PIECE;
+    for (Text name; (name = message_next_name(&text)).length;) {
+        uint32_t named = owner_of_name(split, name);
         if (named)
             claim(&owner, named);
     }

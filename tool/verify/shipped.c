@@ -225,6 +225,22 @@ static void refuse_unmeasured(Batch *batch, const Container *container) {
     }
 }
 
+void shipped_refuse_without_ptx(Batch *batch, const char *option) {
+    for_each_item (input, &batch->inputs.files) {
+        if (!input->container)
+            continue;
+        bool has_ptx = false, has_cubin = false;
+        for_each_item (entry, &input->container->entries) {
+            has_ptx |= entry->kind == ENTRY_PTX;
+            has_cubin |= entry->kind == ENTRY_CUBIN;
+        }
+        if (has_cubin && !has_ptx)
+            diagnose(batch->diagnostics, DIAGNOSTIC_UNCHECKED, IN_FILE(input->name),
+                     "%s works on PTX, and this file holds only cubins; verify it without that option",
+                     option);
+    }
+}
+
 void shipped_judge_rest(Shipped *shipped, const Budget *budget, Share shard) {
     Batch *batch = shipped->batch;
     shipped->budget = budget;

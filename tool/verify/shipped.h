@@ -22,6 +22,8 @@ Offsprings shipped_offspring(Job *job);
 /* Takes the cubin for judged, if the trial is of the code that it holds, or will once it is rebuilt. */
 void shipped_account_for(Shipped *shipped, const Job *job, const Offspring *cubin, const Trial *trial);
 
+/* Leaves each input that holds only cubins unchecked, since the option passes over it. */
+void shipped_refuse_without_ptx(Batch *batch, const char *option);
 /* Adds a unit and a job to the batch for each other cubin. */
 void shipped_judge_rest(Shipped *shipped, const Budget *budget, Share shard);
 

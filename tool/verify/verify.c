@@ -135,7 +135,7 @@ static void try_job(const Verifier *verifier, Job *job) {
     if (verifier->shares)
         visit.verified->share = visit.rewritten.selection.share = verifier->shares[job->index];
     if (verifier->settings.wants_diff && !visit.verified->share.index)
-        visit.verified->diff = emit_diff(&job->kept, visit.rewritten.source, &visit.rewritten.edits);
+        visit.verified->diff = emit_diff(&job->kept, job->module->source, &visit.rewritten.edits);
     if (job->rewrite->options->whole_program)
         imports_note(job);
     assemble(&visit);
@@ -201,6 +201,8 @@ static void conclude(const Verifier *verifier, bool has_all_inputs) {
     const Verification *settings = &verifier->settings;
     Batch *batch = verifier->batch;
     bool has_figures = !settings->assembler.front_end_only;
+    if (!has_figures || settings->link)
+        shipped_refuse_without_ptx(batch, settings->link ? "--link" : "--quick");
     if (has_figures)
         shipped_judge_rest(verifier->shipped, &settings->budget, settings->shard);
     if (!settings->link)
