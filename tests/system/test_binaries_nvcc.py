@@ -106,10 +106,12 @@ class Nvcc(Inspected):
         code = "-gencode=arch=compute_90,code=[compute_90,{}]"
         self.command(self.nvcc, "k.cu", "-fatbin", code.format("sm_120"))
         self.ptxrw("wrap", "-c", "c", self.nvcc, "k.cu", "-fatbin", code.format("sm_120,sm_90,sm_100a"), "-o", "wrapped")
-        self.ptxrw("rewrite", "-c", "c", "--add-arch=90,100a,120", "k.fatbin", "-o", "new")
-        old, new, wrapped = (cubin_headers((self.folder / name).read_bytes()) for name in ("k.fatbin", "new", "wrapped"))
+        self.ptxrw("rewrite", "-c", "c", "k.fatbin", "-o", "rebuilt")
+        old, rebuilt, wrapped = (cubin_headers((self.folder / name).read_bytes()) for name in ("k.fatbin", "rebuilt", "wrapped"))
         self.assertNotEqual(old[120], wrapped[120])
-        self.assertEqual(new, wrapped)
+        self.assertEqual(rebuilt[120], wrapped[120])
+        self.ptxrw("rewrite", "-c", "c", "--add-arch=90,100a,120", "k.fatbin", "-o", "new")
+        self.assertEqual(cubin_headers((self.folder / "new").read_bytes()), wrapped)
         self.assertCountEqual(self.sass("new"), self.sass("wrapped"))
 
     def test_strip_debug_takes_the_flags_away(self):
