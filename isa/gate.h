@@ -41,6 +41,8 @@ typedef struct {
 #define FROM_SM(number) .kept_below = (number)
 #define BELOW_SM(number) .waived_from = (number)
 #define DISPUTED .disputed = true
+/* Later releases of ptxas refuse it under every header. */
+#define DROPPED WITHDRAWN(1, 0), DISPUTED
 
 /* The ways in which a header can fail a gate, as bits. */
 enum { GATE_NEEDS_VERSION = 1, GATE_NEEDS_TARGET = 2, GATE_WITHDRAWN = 4 };

@@ -38,7 +38,11 @@ static unsigned number_in(const Opcode *opcode, char first, char letter) {
 }
 
 static Type register_type(const Opcode *opcode, Type element) {
-    if (element == TYPE_TF32 && opcode_meets(opcode, TEXT(".sp|.sp::*|.mma_async")))
+    /* ptxas asks only for the size of these. */
+    bool is_sparse = opcode_meets(opcode, TEXT(".sp|.sp::*")),
+         of_group = opcode_meets(opcode, TEXT(".mma_async"));
+    if ((element == TYPE_TF32 && (is_sparse || of_group)) || (element == TYPE_BF16 && is_sparse) ||
+        (element == TYPE_F32 && is_sparse && !of_group))
         return TYPE_B32;
     if (element == TYPE_F16)
         return TYPE_F16X2;
@@ -73,7 +77,8 @@ static unsigned count_by_rule(const Opcode *opcode, Text rule) {
 void lanes_read(const Opcode *opcode, Text rule, OperandSpec *spec) {
     if (number_in(opcode, 'm', 'm') > 1 && !opcode_meets(opcode, TEXT(".sp|.sp::*")))
         spec->traits |= IS_FRAGMENT;
-    if (text_equals(rule, TEXT("geom")) && opcode_meets(opcode, TEXT(".a1d|.a2d|.acube|.a2dms")))
+    if (text_equals(rule, TEXT("geom")) &&
+        opcode_meets(opcode, TEXT(".a1d|.a2d|.acube|.a2dms !.trap|.clamp|.zero")))
         spec->traits |= IS_LAYERED;
     if (text_equals(rule, TEXT("v"))) {
         spec->lanes = opcode->lanes > 1 || (spec->traits & MAY_BE_BARE) ? opcode->lanes : 0;

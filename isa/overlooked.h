@@ -9,4 +9,8 @@
 const Instruction *instruction_without_overlooked(Arena *arena, Decoder *decoder,
                                                   const Instruction *instruction, Text *word);
 
+/* A word that ptxas takes in place of a right one, since another instruction has it in that slot; or empty.
+ */
+Text instruction_borrowed_word(const Instruction *instruction);
+
 #endif

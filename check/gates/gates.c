@@ -45,7 +45,7 @@ static void describe_withdrawal(Arena *arena, Buffer *text, Gate gate) {
         buffer_format(arena, text, " needs a .version below %u.%u%s", VERSION_ARG(gate.withdrawn),
                       gate.kept_below ? " or" : "");
     else
-        buffer_format(arena, text, " needs");
+        buffer_format(arena, text, gate.kept_below ? " needs" : " is refused");
     if (gate.kept_below)
         buffer_format(arena, text, " a .target below sm_%u", gate.kept_below);
 }
@@ -71,7 +71,7 @@ static void report_feature(Rewrite *rewrite, const Feature *feature, unsigned fa
                                          gate.disputed || unsure ? SEVERITY_WARNING : SEVERITY_ERROR,
                                          source_locate(rewrite->module->source, feature->span), "%s%s",
                                          feature->name, buffer_text(arena, &text).data);
-    if (failures & (GATE_NEEDS_VERSION | GATE_WITHDRAWN))
+    if ((failures & GATE_NEEDS_VERSION) || ((failures & GATE_WITHDRAWN) && gate.withdrawn > known_version(0)))
         note_version(rewrite, diagnostic);
     if ((failures & GATE_NEEDS_TARGET) || ((failures & GATE_WITHDRAWN) && gate.kept_below))
         note_target(rewrite, diagnostic, feature->span);

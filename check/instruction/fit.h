@@ -27,6 +27,9 @@ Misfit scalar_fit(Fitter *fitter, const Operand *operand, const OperandSpec *spe
 Misfit value_fit(Fitter *fitter, const Operand *operand, const OperandSpec *spec);
 Misfit operand_fit(Fitter *fitter, const Operand *operand, const OperandSpec *spec);
 
+/* Whether `element`, which is a[i], has an array and an index. */
+Misfit index_fit(const Fitter *fitter, const Operand *element, Found array, const OperandSpec *spec);
+
 /* `found` is a register or a constant. */
 bool type_fits(const OperandSpec *spec, Found found);
 

@@ -26,12 +26,9 @@ static Misfit space_fit(const Fitter *fitter, const Operand *name, const Declare
     return fault ? misfit_near(name, spec, fault) : FITS;
 }
 
-static bool holds_address(Found found) {
-    return type_is_integer(found.type) && found.type != TYPE_B128 && !found.lanes && !found.selector.length;
-}
-
 static Misfit pointer_fit(Fitter *fitter, const Operand *name, Found found, const OperandSpec *spec) {
-    if (!holds_address(found) || (name->value && name_suffix(fitter->subject.module, name->value).length))
+    if (!found_holds_address(found) ||
+        (name->value && name_suffix(fitter->subject.module, name->value).length))
         return misfit_near(name, spec, "cannot hold an address, which takes a whole integer register");
     if ((spec->traits & IN_TENSOR_MEMORY) && type_bits(found.type) != 32)
         return misfit_near(name, spec, NULL);
@@ -72,13 +69,30 @@ static Misfit location_fit(Fitter *fitter, const Operand *inside, const OperandS
 }
 
 static Misfit element_fit(Fitter *fitter, const Operand *element, Found array, const OperandSpec *spec) {
-    if (!array.declared->is_array)
-        return misfit_near(element + 1, spec, "is no array");
-    Found index =
-        element->value > 1 ? operand_found(&fitter->subject, element + 2) : (Found){.kind = FOUND_OTHER};
-    if (index.kind == FOUND_REGISTER && !holds_address(index))
-        return misfit_near(element + 2, spec, "cannot be an index, which takes an integer register");
-    return space_fit(fitter, element + 1, array.declared, spec);
+    Misfit misfit = index_fit(fitter, element, array, spec);
+    return misfit.at ? misfit : space_fit(fitter, element + 1, array.declared, spec);
+}
+
+/* What ptxas fails to notice where the table says `loose`. */
+static bool is_overlooked(Found found, const OperandSpec *spec) {
+    if (spec->takes & TAKES_ADDRESS)
+        return found_is_constant(found) || found.kind == FOUND_REGISTER || found.kind == FOUND_OPAQUE ||
+               (found.kind == FOUND_VARIABLE && found.declared->space == DIRECTIVE_SHARED);
+    if (spec->takes & TAKES_SAMPLER)
+        return found.kind == FOUND_OPAQUE && found.declared->type != DIRECTIVE_SAMPLERREF;
+    if (spec->traits & IN_BRACKETS)
+        return found.kind == FOUND_OPAQUE || (found.kind == FOUND_REGISTER && !type_is_integer(found.type));
+    if (spec->lanes)
+        return found.lanes && found.lanes < spec->lanes;
+    return found.lanes || found.type == TYPE_PRED;
+}
+
+static bool let_pass(Fitter *fitter, const Operand *operand, const OperandSpec *spec) {
+    if (!(spec->traits & IS_LOOSE) ||
+        !is_overlooked(operand_found(&fitter->subject, operand + (operand->kind == OPERAND_NOT)), spec))
+        return false;
+    fitter->let_pass = operand;
+    return true;
 }
 
 static Misfit parts_fit(Fitter *fitter, const Operand *address, const OperandSpec *spec) {
@@ -89,7 +103,7 @@ static Misfit parts_fit(Fitter *fitter, const Operand *address, const OperandSpe
         return misfit_kind(address, spec);
     const Operand *child = address + 1;
     for (const OperandSpec *part = spec->parts; part; part = part->next, child = operand_next(child)) {
-        Misfit misfit = value_fit(fitter, child, part);
+        Misfit misfit = let_pass(fitter, child, part) ? FITS : value_fit(fitter, child, part);
         if (misfit.at) {
             misfit.is_near |= part != spec->parts;
             return misfit.is_near ? misfit : misfit_kind(address, spec);
@@ -138,19 +152,9 @@ static Misfit pair_fit(Fitter *fitter, const Operand *pair, const OperandSpec *s
     return misfit;
 }
 
-/* A value for an address, and a predicate or vector for a value. */
-static bool is_let_pass(const Fitter *fitter, const Operand *operand, const OperandSpec *spec) {
-    Found found = operand_found(&fitter->subject, operand + (operand->kind == OPERAND_NOT));
-    if (spec->takes & TAKES_ADDRESS)
-        return found_is_constant(found) || (found.kind == FOUND_REGISTER && found.type != TYPE_PRED);
-    return found.lanes || found.type == TYPE_PRED;
-}
-
 Misfit operand_fit(Fitter *fitter, const Operand *operand, const OperandSpec *spec) {
-    if ((spec->traits & IS_LOOSE) && is_let_pass(fitter, operand, spec)) {
-        fitter->let_pass = operand;
+    if (let_pass(fitter, operand, spec))
         return FITS;
-    }
     if (spec->takes & TAKES_ADDRESS)
         return address_fit(fitter, operand, spec);
     if (spec->takes & TAKES_ANYTHING)

@@ -96,8 +96,25 @@ static Misfit constant_fit(Fitter *fitter, const Operand *operand, Found found, 
                                                                      : FITS;
 }
 
+Misfit index_fit(const Fitter *fitter, const Operand *element, Found array, const OperandSpec *spec) {
+    if (!array.declared->is_array)
+        return misfit_near(element + 1, spec, "is no array");
+    if (element->value == 1)
+        return FITS;
+    Found index = operand_found(&fitter->subject, element + 2);
+    bool is_wrong = index.declared ? index.declared->kind == DECLARED_REGISTER && index.kind &&
+                                         !found_holds_address(index)
+                                   : index.kind && index.kind != FOUND_INTEGER;
+    return is_wrong ? misfit_near(element + 2, spec,
+                                  "is no index; one is an integer, an integer register, or register+integer")
+                    : FITS;
+}
+
 static Misfit variable_fit(Fitter *fitter, const Operand *operand, Found found, const OperandSpec *spec) {
     const Declared *variable = found.declared;
+    Misfit misfit = found.kind == FOUND_ELEMENT ? index_fit(fitter, operand, found, spec) : FITS;
+    if (misfit.at)
+        return misfit;
     if (found.kind == FOUND_VARIABLE && variable->space == DIRECTIVE_PARAM &&
         variable->place == PLACE_RESULT && (spec->takes & TAKES_RESULT))
         return FITS;

@@ -52,6 +52,15 @@ static bool is_single(Text literal) {
     return literal.length > 1 && (literal.data[1] | 0x20) == 'f';
 }
 
+const Operand *find_bare_single(const Module *module, const Operand *nodes, size_t count) {
+    for (const Operand *node = nodes; node < nodes + count; node++)
+        if (node->kind >= OPERAND_CONDITIONAL)
+            for_each_child (child, node)
+                if (child->kind == OPERAND_FLOAT && is_single(operand_text(module, child)))
+                    return child;
+    return NULL;
+}
+
 /* A comparison of floats is an integer. FOUND_OTHER if it is no constant. */
 static FoundKind kind_of_constant(const Module *module, const Operand *operand) {
     FoundKind kind = FOUND_INTEGER;
@@ -90,7 +99,8 @@ Found operand_found(const Subject *subject, const Operand *operand) {
         return (Found){.kind = FOUND_ADDRESS};
     if (operand->kind == OPERAND_INDEX && operand_is_identifier(operand + 1)) {
         Found found = found_name(subject, operand + 1);
-        found.kind = found.kind && found.kind != FOUND_REGISTER ? FOUND_ELEMENT : FOUND_UNKNOWN;
+        bool is_in_registers = found.kind == FOUND_REGISTER && found.declared->is_array;
+        found.kind = found.kind && !is_in_registers ? FOUND_ELEMENT : FOUND_UNKNOWN;
         return found;
     }
     FoundKind kind = kind_of_constant(subject->module, operand);

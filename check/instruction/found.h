@@ -48,8 +48,17 @@ const char *found_phrase(Arena *arena, const Subject *subject, const Operand *op
 /* Its text, cut short if it is long. */
 const char *operand_excerpt(Arena *arena, const Module *module, const Operand *operand);
 
+/* A literal such as 0f3F800000 right under an operator, which ptxas cannot parse; or NULL. */
+const Operand *find_bare_single(const Module *module, const Operand *nodes, size_t count);
+#define BARE_SINGLE_MESSAGE                                                                                  \
+    "a 0f literal takes a sign or an operator only in parentheses, as in -(0f3F800000)"
+
 static inline bool found_is_constant(Found found) {
     return found.kind >= FOUND_INTEGER && found.kind <= FOUND_DOUBLE;
+}
+
+static inline bool found_holds_address(Found found) {
+    return type_is_integer(found.type) && found.type != TYPE_B128 && !found.lanes && !found.selector.length;
 }
 
 static inline unsigned count_children(const Operand *parent) {

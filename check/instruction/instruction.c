@@ -50,7 +50,14 @@ static void report_opcode(Rewrite *rewrite, const Statement *statement, const In
 static const Instruction *excuse_opcode(Rewrite *rewrite, const Statement *statement,
                                         const Instruction *instruction) {
     Module *module = rewrite->module;
-    Text word;
+    Text word = instruction_borrowed_word(instruction);
+    if (word.length) {
+        diagnose_as(rewrite->diagnostics, DIAGNOSTIC_INSTRUCTION, SEVERITY_WARNING,
+                    source_locate(module->source, span_in_opcode(module, statement, word)),
+                    "%.*s has no modifier %.*s, though ptxas may let it pass",
+                    TEXT_ARG(instruction->mnemonic), TEXT_ARG(word));
+        return NULL;
+    }
     const Instruction *meant =
         instruction_without_overlooked(rewrite->scratch, module->decoder, instruction, &word);
     if (!meant)
@@ -105,6 +112,13 @@ static bool guard_is_right(Rewrite *rewrite, const Subject *subject) {
     report(rewrite, DIAGNOSTIC_INSTRUCTION, guard->span, "a guard must be a predicate, and %s",
            found_phrase(rewrite->scratch, subject, guard));
     return false;
+}
+
+static bool literals_are_right(Rewrite *rewrite, const Statement *statement) {
+    const Operand *single = find_bare_single(rewrite->module, statement->operands, statement->node_count);
+    if (single)
+        report(rewrite, DIAGNOSTIC_INSTRUCTION, single->span, BARE_SINGLE_MESSAGE);
+    return !single;
 }
 
 /* vmad computes a*b+c, and may negate the product or c. */
@@ -168,6 +182,7 @@ bool instruction_check(Rewrite *rewrite, const Resolved *resolved) {
     Fitter fitter = {.subject = {rewrite->module, resolved},
                      .instruction = statement_instruction(rewrite->module, statement)};
     bool is_right = !statement->guarded || guard_is_right(rewrite, &fitter.subject);
+    is_right &= literals_are_right(rewrite, statement);
     if (!fitter.instruction->form)
         fitter.instruction = excuse_opcode(rewrite, statement, fitter.instruction);
     /* Once is enough for what may be no mistake. */

@@ -1,4 +1,5 @@
 /* Whether an initial value fits its variable. Each function returns false once it has reported. */
+#include "check/instruction/found.h"
 #include "check/symbols/verifier.h"
 #include "lexer/lexer.h"
 #include "tree/constant.h"
@@ -122,9 +123,12 @@ static bool check_masked(const Recipient *target, const Operand *value) {
 static bool check_scalar(const Recipient *target, const Operand *value) {
     Verifier *verifier = target->verifier;
     ConstantKind kind = constant_kind(value);
+    const Operand *single = find_bare_single(verifier->module, value, operand_size(value));
     uint64_t bits;
     if (value->kind == OPERAND_VECTOR)
         refuse(verifier, value->span, "one value belongs here, with no braces around it");
+    else if (single)
+        refuse(verifier, single->span, BARE_SINGLE_MESSAGE);
     else if (value->kind == OPERAND_INTEGER && !operand_integer(verifier->module, value, &bits))
         refuse(verifier, value->span, "this integer does not fit in 64 bits");
     else if (value->kind == OPERAND_ASSIGN)
@@ -145,6 +149,13 @@ static bool check_run(const Recipient *target, Span run, uint64_t *count) {
         others |= (text[at] == '.') | (text[at] > '9');
     }
     *count += commas + 1;
+    for (const char *at = text + run.start, *end = text + run.end;
+         others && (at = memmem(at, (size_t)(end - at), "-0", 2)); at++) {
+        if ((at[2] | 0x20) == 'f') {
+            refuse(target->verifier, lexer_next(text, (uint32_t)(at + 1 - text)).span, BARE_SINGLE_MESSAGE);
+            return false;
+        }
+    }
     if (!others || target->class == CLASS_BITS)
         return check_kind(target, CONSTANT_INTEGER, lexer_next(text, run.start).span);
     for (Token token = lexer_next(text, run.start); token.span.start < run.end;

@@ -9,6 +9,7 @@
 #define REDUCED "[a:pointer], b*v" POLICY
 #define ATOMIC (UPDATES | ORDERS)
 #define ASYNC_RED ".relaxed .cluster {.shared::cluster} " COMPLETE_TX " "
+#define FAR_RED "{.mmio} .release|.relaxed .gpu|.sys {.global} "
 #define LOAD "{.weak|.relaxed|.acquire} {" SCOPE "} {.global} "
 #define STORE "{.weak|.relaxed|.release} {" SCOPE "} {.global} "
 #define VECTOR_SIZE "{.v2|.v4|.v8}"
@@ -23,6 +24,8 @@ static const Row rows[] = {
     {"atom", ATOM "{.global|" SHARED "} .and|.or|.xor|.exch", ".b32", "=d:sink, [a:pointer], b, ignored?",
              ATOMIC, {SM(11)}},
     {"atom", ATOM ANYWHERE ".and|.or|.xor|.exch", ".b32|.b64",          FETCHED, ATOMIC, {SM(11)}},
+    {"atom", ATOM "{.global|" SHARED "} .exch", ".b128", "=d:sink, [a:pointer], b, ignored?",
+             ATOMIC, {SINCE(8, 3), SM(90)}},
     {"atom", ATOM ANYWHERE ".exch",            ".b128", FETCHED, ATOMIC, {SINCE(8, 3), SM(90)}},
     {"atom", ATOM "{.global|" SHARED "} .cas", BITS, "=d:sink, [a:pointer], b, c", ATOMIC, {SM(11)}},
     {"atom", ATOM "{.global|" SHARED "} .cas", ".b128", "=d:sink, [a:pointer], b, c",
@@ -60,10 +63,13 @@ static const Row rows[] = {
     {"red.async", ASYNC_RED ".min|.max",     INT32, "[a], b, [barrier]?", ATOMIC, {SINCE(8, 1), SM(90)}},
     {"red.async", ASYNC_RED ".inc|.dec",     ".u32", "[a], b, [barrier]?", ATOMIC, {SINCE(8, 1), SM(90)}},
     {"red.async", ASYNC_RED ".and|.or|.xor", ".b32", "[a], b, [barrier]?", ATOMIC, {SINCE(8, 1), SM(90)}},
-    {"red.async", ".relaxed .gpu|.sys .add", INT32 "|" INT64, "[a], b", ATOMIC, {SINCE(8, 1), SM(100)}},
-    {"red.async", "{.mmio} .release|.relaxed .gpu|.sys {.global} .add", INT32 "|" INT64, "[a], b",
-                  ATOMIC, {SINCE(8, 7), SM(100)}},
-    NEVER("red.async", ".mmio .gpu|.relaxed"),
+    {"red.async", FAR_RED ".add",          INT32 "|" INT64, "[a], b", ATOMIC, {SINCE(8, 1), SM(100)}},
+    {"red.async", FAR_RED ".min|.max",     INT32,           "[a], b", ATOMIC, {SINCE(8, 1), SM(100)}},
+    {"red.async", FAR_RED ".inc|.dec",     ".u32",          "[a], b", ATOMIC, {SINCE(8, 1), SM(100)}},
+    {"red.async", FAR_RED ".and|.or|.xor", ".b32",          "[a], b", ATOMIC, {SINCE(8, 1), SM(100)}},
+    GATE("red.async",  ".release|.global", SINCE(8, 7), SM(100)),
+    NEVER("red.async", ".mmio .relaxed"),
+    GATE("red.async",  ".mmio .gpu", DROPPED),
 
     /* Memory of several GPUs */
     {"multimem.ld_reduce", LOAD ".add", INT32 "|.u64", "=d, [a]", READS | ORDERS, {MULTIMEM}},
@@ -75,13 +81,15 @@ static const Row rows[] = {
     {"multimem.ld_reduce", LOAD ".add|.min|.max {.acc::f16} " VECTOR_SIZE, FP8, "=d:bits:bare*v, [a]",
                         READS | ORDERS, {MULTIMEM}},
     {"multimem.st",        STORE, INT32 "|" INT64 "|.b32|.b64", "[a], b", WRITES | ORDERS, {MULTIMEM}},
-    {"multimem.st", STORE VECTOR_SIZE, ".f32|.f64|" HALF "|" BHALF, "[a], b*v", WRITES | ORDERS, {MULTIMEM}},
-    {"multimem.st",        STORE VECTOR_SIZE, FP8, "[a], b:bits*v", WRITES | ORDERS, {MULTIMEM}},
+    {"multimem.st", STORE VECTOR_SIZE, ".f32|.f64|" HALF "|" BHALF, "[a], b:bare*v",
+                        WRITES | ORDERS, {MULTIMEM}},
+    {"multimem.st",        STORE VECTOR_SIZE, FP8, "[a], b:bits:bare*v", WRITES | ORDERS, {MULTIMEM}},
     {"multimem.red",       RED "{.global} .add",              INT32 "|.u64",   "[a], b", ATOMIC, {MULTIMEM}},
     {"multimem.red",       RED "{.global} .min|.max",         INT32 "|" INT64, "[a], b", ATOMIC, {MULTIMEM}},
     {"multimem.red",       RED "{.global} .and|.or|.xor",     ".b32|.b64",     "[a], b", ATOMIC, {MULTIMEM}},
     {"multimem.red",       RED "{.global} .add " VECTOR_SIZE, ".f32|.f64|" HALF "|" BHALF, "[a], b*v",
                         ATOMIC, {MULTIMEM}},
+    {"multimem.red", RED "{.global} .min|.max .v2|.v4|.v8", HALF "|" BHALF, "[a], b*v", ATOMIC, {MULTIMEM}},
     {"multimem.st.async",  ".release .gpu|.sys {.global}", INTEGER "|.f32|.f64|" BITS "|.u8|.s8|.b8",
                         "[a], b:wider", WRITES | ORDERS, {SINCE(9, 3), SM(100)}},
     {"multimem.red.async", ".release .gpu|.sys {.global} .add", INT32 "|.u64", "[a], b",

@@ -53,7 +53,7 @@ static const Row rows[] = {
     {"bfe", "", INT32 "|" INT64, "=d, a, start:u32:0..255, length:u32:0..255", PURE, {SINCE(2, 0), SM(20)}},
     {"bfi", "", ".b32|.b64", "=d, a, b, start:u32:0..255, length:u32:0..255", PURE, {SINCE(2, 0), SM(20)}},
     {"szext",    ".clamp|.wrap", INT32,           "=d, a, bits:u32",        PURE, {SINCE(7, 6), SM(70)}},
-    {"bmsk",     ".clamp|.wrap", ".b32",          "=d, start, length",      PURE, {SINCE(7, 6), SM(70)}},
+    {"bmsk",     ".clamp|.wrap", ".b32", "=d:u32, start:u32, length:u32",   PURE, {SINCE(7, 6), SM(70)}},
     {"prmt",     "{.f4e|.b4e|.rc8|.ecl|.ecr|.rc16}", ".b32", "=d, a, b, c", PURE, {SINCE(2, 0), SM(20)}},
 
     /* Logic and shifts */

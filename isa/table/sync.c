@@ -11,7 +11,7 @@
 #define ACQUIRE "{.acquire|.relaxed} {.cta|.cluster} {" SHARED_CTA "} "
 #define LAYOUT ".layout::v0|.layout::v1"
 #define TESTED(rest) "=done:pred, [barrier:.shared], " rest
-#define REPORTED(rest) TESTED(rest) "; =done:pred|reported, =report:b8/#unused:u32?, [barrier:.shared], " rest
+#define REPORTED(rest) "=done:pred/=done:pred|reported, =report:b8/#unused:u32?, [barrier:.shared], " rest
 
 // clang-format off
 static const Row rows[] = {
@@ -76,7 +76,7 @@ static const Row rows[] = {
     {"elect",          ".sync", "", "=lane:u32:sink:paired|p, members:u32", WARP, {SINCE(8, 0), SM(90)}},
     {"griddepcontrol", ".launch_dependents|.wait",      "",            "", ORDERS, {SINCE(7, 8), SM(90)}},
     {"clusterlaunchcontrol.try_cancel.async", "{.shared::cta} " COMPLETE_TX " {.multicast::cluster::all}",
-                       ".b128", "[response], [barrier:.shared]", UPDATES | OTHER, {SINCE(8, 6), SM(100)}},
+                       ".b128", "[response], [barrier]", UPDATES | OTHER, {SINCE(8, 6), SM(100)}},
     {"clusterlaunchcontrol.query_cancel", ".is_canceled", ".pred .b128", "=p:pred, response:t2:loose",
                        PURE, {SINCE(8, 6), SM(100)}},
     {"clusterlaunchcontrol.query_cancel", ".get_first_ctaid .v4", ".b32 .b128", "=d*v, response:t2:loose",

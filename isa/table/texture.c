@@ -5,13 +5,12 @@
 #define TEXELS "=d*v/=d*v|p, "
 #define AT " at:t2:padded*geom]"
 #define TEXTURE                                                                                              \
-    "[texture:texref" AT "/[handle:u64:register" AT "/[texture:texref sampler:samplerref" AT                 \
-    "/[either:texref:u64:register sampled:samplerref:u64:register" AT
-#define FETCH                                                                                                \
-    TEXELS TEXTURE ", lod:t2:loose?.level, dx:f32*slope?.grad, dy:f32*slope?.grad, offset:s32:padded*slope?" \
-                   "?!.cube|.acube, unused:s32?"                                                             \
-                   "?.cube|.acube, depth:f32?"                                                               \
-                   "?!.3d|.s32$"
+    "[texture:texref" AT "/[handle:u64:register" AT "/[texture:texref sampler:samplerref:loose" AT           \
+    "/[either:texref:u64:register sampled:samplerref:u64:register:loose" AT
+#define CUBE ".cube|.acube"
+#define GRADIENT(name) ", " name ":f32*slope?.grad !" CUBE ", " name ":f32:loose*slope?.grad " CUBE
+#define EXTRAS ", offset:s32:padded*slope?\?!" CUBE ", unused:s32?\?" CUBE ", depth:f32?\?!.3d|.s32$"
+#define FETCH TEXELS TEXTURE ", lod:t2:loose?.level" GRADIENT("dx") GRADIENT("dy") EXTRAS
 #define SURFACE "[surface:surfref at:s32:padded*geom]/[handle:u64:register at:s32:padded*geom]"
 #define SURFACE_GEOMETRY ".1d|.2d|.3d|.a1d|.a2d"
 #define CLAMP " .trap|.clamp|.zero"
