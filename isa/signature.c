@@ -95,6 +95,7 @@ static void read_address(Reader *reader, Text inside, OperandSpec *spec) {
 
 static OperandSpec *read_choice(Reader *reader, Text text) {
     OperandSpec *spec = ARENA_NEW(reader->arena, OperandSpec);
+    spec->traits = text_take(&text, TEXT("~")) ? IS_STRAY : 0;
     spec->access = text_take(&text, TEXT("="))   ? ACCESS_WRITE
                    : text_take(&text, TEXT("+")) ? ACCESS_READ | ACCESS_WRITE
                                                  : ACCESS_READ;
@@ -142,16 +143,24 @@ static OperandSpec *read_list(Reader *reader, Text text, char separator) {
 }
 
 Signature *signatures_read(Arena *arena, const Opcode *opcode, const char *operands) {
-    Signature *first = NULL, **link = &first;
+    Signature *first = NULL, **link = &first, *overlooked = NULL;
     Text text = text_of(operands);
     do {
-        Signature *signature = *link = ARENA_NEW(arena, Signature);
+        Signature *signature = ARENA_NEW(arena, Signature);
+        bool has_stray = false;
         signature->first = read_list(&(Reader){arena, opcode, 0}, take_until(&text, ';'), ',');
         for (const OperandSpec *spec = signature->first; spec; spec = spec->next) {
             signature->most++;
             signature->fewest += !(spec->traits & IS_OPTIONAL);
+            has_stray |= (spec->traits & IS_STRAY) != 0;
         }
-        link = &signature->otherwise;
+        if (has_stray && first) {
+            signature->otherwise = overlooked;
+            first->overlooked = overlooked = signature;
+        } else {
+            *link = signature;
+            link = &signature->otherwise;
+        }
     } while (text.length);
     return first;
 }

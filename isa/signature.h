@@ -47,6 +47,7 @@ enum {
     IS_LOOSE = 1 << 14,        /* ptxas lets some wrong kinds of operand pass here */
     IS_POINTER = 1 << 15,      /* if it is generic or global, it must have as many bits as .address_size */
     NEEDS_PREDICATE = 1 << 16, /* the p of d|p is no sink */
+    IS_STRAY = 1 << 17,        /* it is wrong, but ptxas lets it pass */
 };
 
 typedef struct OperandSpec {
@@ -67,6 +68,7 @@ typedef struct Signature {
     OperandSpec *first;
     uint8_t fewest, most;
     struct Signature *otherwise;
+    struct Signature *overlooked; /* of the first: those with a stray operand, which are in no other list */
 } Signature;
 
 Signature *signatures_read(Arena *arena, const Opcode *opcode, const char *operands);

@@ -36,13 +36,24 @@ static bool match_from(Fitter *fitter, Match *match, unsigned index, const Opera
     return spare && (spec->traits & IS_OPTIONAL) && match_from(fitter, match, index, spec->next, spare - 1);
 }
 
-Match operands_match(Fitter *fitter) {
+static Match match_any(Fitter *fitter, const Signature *signature) {
     Match match = {.count = statement_operand_count(fitter->subject.resolved->statement)};
-    for (const Signature *signature = fitter->instruction->signatures; signature && !match.fits;
-         signature = signature->otherwise)
+    for (; signature && !match.fits; signature = signature->otherwise)
         match.fits = match.count >= signature->fewest && match.count <= signature->most &&
                      match_from(fitter, &match, 0, signature->first, signature->most - match.count);
     return match;
+}
+
+Match operands_match(Fitter *fitter) {
+    const Signature *signatures = fitter->instruction->signatures;
+    Match match = match_any(fitter, signatures);
+    if (match.fits)
+        return match;
+    Match excused = match_any(fitter, signatures->overlooked);
+    for (unsigned i = 0; excused.fits && i < excused.count; i++)
+        if (excused.chosen[i]->traits & IS_STRAY)
+            fitter->let_pass = statement_operand(fitter->subject.resolved->statement, i);
+    return excused.fits ? excused : match;
 }
 
 static bool spec_has(const OperandSpec *spec, Text name) {

@@ -6,7 +6,8 @@
 #define ANYWHERE "{.global|" SHARED "} " HINT " "
 #define GLOBAL "{.global} " HINT " "
 #define FETCHED "=d:sink*v, [a:pointer], b*v" POLICY
-#define REDUCED "[a:pointer], b*v" POLICY
+#define AS_IF_CAS FETCHED "; =d:sink, [a:pointer], b, ~c"
+#define REDUCED "[a:pointer], b*v" POLICY "; ~_, b*v" POLICY
 #define ATOMIC (UPDATES | ORDERS)
 #define ASYNC_RED ".relaxed .cluster {.shared::cluster} " COMPLETE_TX " "
 #define FAR_RED "{.mmio} .release|.relaxed .gpu|.sys {.global} "
@@ -21,11 +22,9 @@ static const Row rows[] = {
     {"atom", ATOM ANYWHERE ".add",             INT32 "|.u64|.f32|.f64", FETCHED, ATOMIC, {SM(11)}},
     {"atom", ATOM ANYWHERE ".min|.max",        INT32 "|" INT64,         FETCHED, ATOMIC, {SM(11)}},
     {"atom", ATOM ANYWHERE ".inc|.dec",        ".u32",                  FETCHED, ATOMIC, {SM(11)}},
-    {"atom", ATOM "{.global|" SHARED "} .and|.or|.xor|.exch", ".b32", "=d:sink, [a:pointer], b, ignored?",
-             ATOMIC, {SM(11)}},
+    {"atom", ATOM "{.global|" SHARED "} .and|.or|.xor|.exch", ".b32", AS_IF_CAS, ATOMIC, {SM(11)}},
     {"atom", ATOM ANYWHERE ".and|.or|.xor|.exch", ".b32|.b64",          FETCHED, ATOMIC, {SM(11)}},
-    {"atom", ATOM "{.global|" SHARED "} .exch", ".b128", "=d:sink, [a:pointer], b, ignored?",
-             ATOMIC, {SINCE(8, 3), SM(90)}},
+    {"atom", ATOM "{.global|" SHARED "} .exch", ".b128", AS_IF_CAS, ATOMIC, {SINCE(8, 3), SM(90)}},
     {"atom", ATOM ANYWHERE ".exch",            ".b128", FETCHED, ATOMIC, {SINCE(8, 3), SM(90)}},
     {"atom", ATOM "{.global|" SHARED "} .cas", BITS, "=d:sink, [a:pointer], b, c", ATOMIC, {SM(11)}},
     {"atom", ATOM "{.global|" SHARED "} .cas", ".b128", "=d:sink, [a:pointer], b, c",

@@ -18,7 +18,7 @@
 #define TENSOR_MAPS SINCE(8, 3), ONLY(SM_90A | BLACKWELL)
 #define FABRIC ".async .shared::cta .mbarrier::report::fabric {.relaxed.sys|.sys} "
 #define PUT FABRIC ".mbarrier::complete_tx::16B {.multimem} {.counted::bytes} "
-#define REMOTE "[endpoint:u32 offset:u64 counter:u64?.counted::bytes]"
+#define REMOTE "[endpoint:u32:register offset:u64:register counter:u64:register?.counted::bytes]"
 #define PUT_OPERANDS REMOTE ", [from:loose], size:u32, [barrier:loose]"
 #define GET_OPERANDS "[to:loose], " REMOTE ", size:u32, [barrier:loose]"
 

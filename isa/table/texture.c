@@ -10,7 +10,9 @@
 #define CUBE ".cube|.acube"
 #define GRADIENT(name) ", " name ":f32*slope?.grad !" CUBE ", " name ":f32:loose*slope?.grad " CUBE
 #define EXTRAS ", offset:s32:padded*slope?\?!" CUBE ", unused:s32?\?" CUBE ", depth:f32?\?!.3d|.s32$"
-#define FETCH TEXELS TEXTURE ", lod:t2:loose?.level" GRADIENT("dx") GRADIENT("dy") EXTRAS
+#define SAMPLED TEXTURE ", lod:t2:loose?.level" GRADIENT("dx") GRADIENT("dy") EXTRAS
+/* ptxas pays no heed to where the bracket opens, so a texture may stand before its sampler's. */
+#define FETCH TEXELS SAMPLED "; " TEXELS "~apart:texref:u64:register, " SAMPLED
 #define SURFACE "[surface:surfref at:s32:padded*geom]/[handle:u64:register at:s32:padded*geom]"
 #define SURFACE_GEOMETRY ".1d|.2d|.3d|.a1d|.a2d"
 #define CLAMP " .trap|.clamp|.zero"

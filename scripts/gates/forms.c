@@ -32,7 +32,8 @@ static void print_scalar(const OperandSpec *spec) {
     if (spec->takes & TAKES_PACKED)
         printf("%s*2", register_of(type_of(TYPE_KIND_BITS, type_bits(spec->type) / 2)));
     else if (spec->takes & TAKES_REGISTER)
-        fputs(register_of(spec->type), stdout);
+        fputs(spec->traits & IN_BRACKETS && spec->traits & MAY_BE_WIDER ? "d" : register_of(spec->type),
+              stdout);
     else if (spec->takes & TAKES_SINK)
         putchar('_');
     else
