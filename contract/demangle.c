@@ -196,12 +196,13 @@ const char *exact_pattern(Arena *arena, Text name) {
 }
 
 Text name_without_directory(Arena *arena, Text name) {
-    static const char *const marks[] = {"_GLOBAL__N_", "_INTERNAL_", "__nv_static_"};
+    static const char *const marks[] = {"_GLOBAL__N_", "_INTERNAL_"};
+    name = without_static_prefix(name);
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if (!memmem(name.data, name.length, marks[i], strlen(marks[i])))
             continue;
         Text plain = without_internal_scope(arena, demangle(arena, name, true));
-        return plain.data ? plain : without_static_prefix(name);
+        return plain.data ? plain : name;
     }
     return name;
 }

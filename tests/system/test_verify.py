@@ -214,8 +214,10 @@ class Figures(VerifyCase):
 
     def test_baseline_of_a_kernel_whose_name_holds_a_directory(self):
         self.write("c", ".func blend_* .abi_preserve 64\n.callprototype *hot .abi_preserve 64\n")
-        for name in ("_ZN20_GLOBAL__N__{}3hotEPf", "__nv_static_9__{}__Z3hotPf"):
-            old, new = (BLEND.read_text().replace(".entry resample", f".entry {name.format(d * 8)}") for d in "ab")
+        unnamed, under_rdc = "_ZN20_GLOBAL__N__{}3hotEPf", "__nv_static_9__{}__Z3hotPf"
+        for before, after in ((unnamed, unnamed), (under_rdc, under_rdc), ("_Z3hotPf", under_rdc)):
+            names = before.format("a" * 8), after.format("b" * 8)
+            old, new = (BLEND.read_text().replace(".entry resample", f".entry {name}") for name in names)
             self.verify("--json=old.json", stdin=old)
             self.assertRegex(self.verify("--baseline=old.json", "-c", "c", stdin=new, status=1).stderr, "hot.*up from")
         self.assertIn("overwrite", self.verify(BLEND, "--baseline=old.json", "--json=old.json", status=2).stderr)
