@@ -20,7 +20,7 @@ class Reports(support.TestCase):
 
     def test_fields(self):
         self.write("good.ptx", GOOD)
-        self.write("bad.ptx", GOOD.replace("ret;", "mov.u32 %r1, %clusterid.x;"))
+        self.write("bad.ptx", GOOD.replace("ret;", "mov.u32 %r1, %clusterid.x;").replace("{", "{ .reg .b32 %r1;"))
         self.ptxrw("check", "good.ptx", "bad.ptx", *REPORTS, status=1)
         report, cases = self.reports()
         self.assertEqual(report["schema"], 1)
