@@ -10,7 +10,7 @@ BUILD ?= build$(if $(VARIANT),/$(VARIANT))
 LIBRARY_FOLDERS := base isa isa/table tree lexer parser contract step ir check $(patsubst %/,%,$(wildcard check/*/)) rewrite emit api
 PROGRAM_FOLDERS := $(patsubst %/,%,$(wildcard tool/*/))
 
-variant_ := -O2 -g -flto=auto
+variant_ := -O3 -g -flto=auto
 variant_debug := -O0 -g -DVERIFY_EACH_PASS
 variant_asan := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -DARENA_SEPARATE_BLOCKS -DVERIFY_EACH_PASS
 variant_tsan := -O1 -g -fsanitize=thread

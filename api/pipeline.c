@@ -19,12 +19,19 @@ void pipeline_refuse_size(const char *name, Diagnostics *diagnostics) {
              "this module is larger than the limit of %d MiB; split it", MAX_MODULE_SIZE >> 20);
 }
 
+/* Enough for most steps. Outgrowing it costs a huge page. */
+static Arena *scratch_for(const Module *module) {
+    enum { LEAST = 192 << 10, PER_NAME = 48, MOST = 1 << 20 };
+    size_t size = LEAST + PER_NAME * names_count(&module->names);
+    return arena_lodger(module->arena, size < MOST ? size : MOST);
+}
+
 Rewrite *pipeline_rewrite(Module *module, const RewriteOptions *options, Diagnostics *diagnostics) {
     Rewrite *rewrite = ARENA_NEW(module->arena, Rewrite);
     *rewrite = (Rewrite){.module = module,
                          .options = options,
                          .diagnostics = diagnostics,
-                         .scratch = arena_lodger(module->arena)};
+                         .scratch = scratch_for(module)};
     if (options->contract)
         rewrite->rule_uses = ARENA_ARRAY(module->arena, RuleUse, contract_rule_count(options->contract));
     steps_run(rewrite);

@@ -10,8 +10,7 @@ enum {
     /* From this size on, one huge page costs less than the small ones that it replaces. */
     WORTH_A_HUGE_PAGE = 256 << 10,
     LARGEST_CHUNK = 4 * HUGE_PAGE,
-    LARGEST_LOAN = 512 << 10,
-    RESIZED_IN_OWN_BLOCK = 64 << 10,
+    RESIZED_IN_OWN_BLOCK = 256 << 10,
 };
 
 typedef struct ArenaBlock {
@@ -164,10 +163,9 @@ Arena *arena_child(Arena *parent) {
     return child;
 }
 
-Arena *arena_lodger(Arena *parent) {
+Arena *arena_lodger(Arena *parent, size_t size) {
     Arena *child = arena_child(parent);
-    size_t spare = (size_t)(parent->end - parent->next) / 2;
-    size_t size = spare < LARGEST_LOAN ? arena_round(spare) : LARGEST_LOAN;
+    size = arena_round(size);
     if (size >= FIRST_CHUNK)
         lodge(child, arena_alloc(parent, size), size);
     return child;

@@ -31,9 +31,15 @@ void arena_release(Arena *arena);
 void arena_reset(Arena *arena);
 /* An arena that can be reset or released alone, and is otherwise freed with its parent. */
 Arena *arena_child(Arena *parent);
-/* A child that starts in some of the parent's spare room, whose pages are likely paid for. The parent does
- * not get that back, so this is for a child that it has only one of. */
-Arena *arena_lodger(Arena *parent);
+/* A child that starts in that many of the parent's bytes, whose pages are likely paid for. The parent does
+ * not get them back, so this is for a child that it has only one of. */
+Arena *arena_lodger(Arena *parent, size_t size);
+
+/* What can be taken without a new chunk. */
+static inline size_t arena_spare(const Arena *arena) {
+    return (size_t)(arena->end - arena->next);
+}
+
 /* Makes room for about this many bytes in one piece, which costs fewer page faults. */
 void arena_expect(Arena *arena, size_t size);
 

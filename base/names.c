@@ -38,9 +38,13 @@ static NameSlot *find_slot(const NameTable *table, Text text, uint32_t hash) {
     }
 }
 
-static void grow_slots(Arena *arena, NameTable *table) {
+void names_reserve(Arena *arena, NameTable *table, size_t names) {
     size_t old_count = table->slots ? (size_t)table->slot_mask + 1 : 0;
-    size_t count = old_count ? 2 * old_count : FIRST_SLOT_COUNT;
+    size_t count = FIRST_SLOT_COUNT;
+    while (count / 2 < names)
+        count *= 2;
+    if (count <= old_count)
+        return;
     if (count > UINT32_MAX)
         arena_fail(arena);
     NameSlot *slots = ARENA_ARRAY(arena, NameSlot, count);
@@ -60,7 +64,7 @@ static void grow_slots(Arena *arena, NameTable *table) {
 
 NameId names_intern(Arena *arena, NameTable *table, Text text) {
     if (table->texts.count >= table->slot_mask / 2)
-        grow_slots(arena, table);
+        names_reserve(arena, table, table->texts.count + 2);
     uint32_t hash = (uint32_t)text_hash(text);
     NameSlot *slot = find_slot(table, text, hash);
     if (!slot->id) {

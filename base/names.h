@@ -21,6 +21,8 @@ typedef struct {
 } NameTable;
 
 uint64_t text_hash(Text text);
+/* Makes room for that many in all, which saves sorting them in again as the table grows. */
+void names_reserve(Arena *arena, NameTable *table, size_t names);
 NameId names_intern(Arena *arena, NameTable *table, Text text);
 /* Like names_intern, but a new name's text is copied into the arena, with a NUL after it. */
 NameId names_intern_copy(Arena *arena, NameTable *table, Text text);

@@ -47,7 +47,7 @@ enum { MAX_OPERANDS_ASKED = 16 };
 
 /* A predicate has one bit. */
 typedef struct {
-    uint8_t kind;
+    _Alignas(uint64_t) uint8_t kind; /* so that the whole is copied as one word */
     uint8_t source_count : 3, lanes : 3;
     uint8_t bits, result_bits; /* the first is of the type that the sources have */
     bool is_signed : 1, is_float : 1, result_signed : 1, result_float : 1;

@@ -3,10 +3,15 @@
 #include "isa/decoder.h"
 #include "tree/constant.h"
 
+/* As in compiled code, where most names are labels. A large module may have few, so the guess is bounded. */
+enum { BYTES_PER_NAME = 400, MOST_NAMES_EXPECTED = 8192 };
+
 Module *module_new(Arena *arena, Source *source) {
     Module *module = ARENA_NEW(arena, Module);
     module->arena = arena;
     module->source = source;
+    size_t names = DIRECTIVE_COUNT + source->size / BYTES_PER_NAME;
+    names_reserve(arena, &module->names, names < MOST_NAMES_EXPECTED ? names : MOST_NAMES_EXPECTED);
     module->decoder = decoder_new(arena, &module->names);
     for (Directive directive = DIRECTIVE_NONE + 1; directive < DIRECTIVE_COUNT; directive++)
         module_intern(module, text_of(directive_spelling(directive)));
