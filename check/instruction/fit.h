@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Subject subject;
     const Instruction *instruction;
-    bool hangs_on_values;          /* the value of a constant was looked at */
+    bool needs_more_than_shape;    /* a constant's value, or the kind of function, was looked at */
     const Operand *let_pass;       /* one that is wrong, but that ptxas does not notice; or NULL */
     const Operand *narrow_pointer; /* a 32-bit register that holds a generic or global address, or NULL */
 } Fitter;

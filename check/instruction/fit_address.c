@@ -35,9 +35,13 @@ static Misfit pointer_fit(Fitter *fitter, const Operand *name, Found found, cons
     if ((spec->traits & IS_POINTER) && (!spec->space || spec->space == DIRECTIVE_GLOBAL) &&
         type_bits(found.type) == 32)
         fitter->narrow_pointer = name;
-    if (instruction_has(fitter->instruction, ".param::func"))
-        return misfit_near(name, spec, "is no parameter, which is all that .param::func can name");
-    return FITS;
+    if (!instruction_has(fitter->instruction, ".param::func"))
+        return FITS;
+    fitter->needs_more_than_shape = true;
+    return fitter->subject.resolved->function->kind == FUNCTION_KERNEL
+               ? misfit_near(name, spec,
+                             "is no parameter, which is all that .param::func can name in a kernel")
+               : FITS;
 }
 
 /* `inside` is a, a+4 or 4. */

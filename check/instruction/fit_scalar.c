@@ -86,7 +86,7 @@ static Misfit constant_fit(Fitter *fitter, const Operand *operand, Found found, 
         return misfit_kind(operand, spec);
     if (!spec->values.length)
         return FITS;
-    fitter->hangs_on_values = true;
+    fitter->needs_more_than_shape = true;
     if (spec->type == TYPE_F32)
         return is_fraction(fitter->subject.module, operand)
                    ? FITS

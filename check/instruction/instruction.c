@@ -166,7 +166,7 @@ static bool operands_are_right(Rewrite *rewrite, Fitter *fitter) {
     Match match = operands_match(fitter);
     if (match.fits)
         return signs_are_right(rewrite, fitter, &match) && pointer_is_right(rewrite, fitter) &&
-               none_is_let_pass(rewrite, fitter) && !fitter->hangs_on_values;
+               none_is_let_pass(rewrite, fitter) && !fitter->needs_more_than_shape;
     if (match.misfit.at)
         report_misfit(rewrite, fitter, &match);
     else

@@ -50,9 +50,11 @@ Match operands_match(Fitter *fitter) {
     if (match.fits)
         return match;
     Match excused = match_any(fitter, signatures->overlooked);
-    for (unsigned i = 0; excused.fits && i < excused.count; i++)
+    for (unsigned i = 0; excused.fits && i < excused.count; i++) {
+        const Operand *operand = statement_operand(fitter->subject.resolved->statement, i);
         if (excused.chosen[i]->traits & IS_STRAY)
-            fitter->let_pass = statement_operand(fitter->subject.resolved->statement, i);
+            fitter->let_pass = operand + (operand->kind == OPERAND_VECTOR);
+    }
     return excused.fits ? excused : match;
 }
 

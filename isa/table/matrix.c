@@ -20,6 +20,8 @@
 #define MXF4 " .kind::mxf4 .block_scale {.scale_vec::2X}"
 #define NVF4 " .kind::mxf4nvf4 .block_scale .scale_vec::2X|.scale_vec::4X"
 #define MOVED ".sync .aligned {" SHARED_CTA "} .x1|.x2|.x4 "
+#define LOADED "=d:b32*num, [a]; ~=d:pred*num, [a]"
+#define STORED "[a], b:b32*num; [a], ~b:pred*num"
 #define WGMMA ".sync {.aligned} "
 #define SCALE_AB ", #scale_a:s32:-1|1, #scale_b:s32:-1|1"
 #define WIDE_AB ".f16$|.bf16|.tf32"
@@ -157,13 +159,13 @@ static const Row rows[] = {
     GATE("mma",  ".sp* .f16 " FP8,        SINCE(8, 7), ONLY(SM_120F)),
     GATE("mma",  ".scale_vec::4X .ue8m0", SINCE(9, 1), ONLY(SM_120F)),
 
-    {"ldmatrix",  MOVED ".m8n8 {.trans}", ".b16", "=d:b32*num, [a]", READS | WARP, {SINCE(6, 5), SM(75)}},
-    {"ldmatrix",  MOVED ".m16n16 .trans", ".b8", "=d:b32*num, [a]",
+    {"ldmatrix",  MOVED ".m8n8 {.trans}", ".b16", LOADED, READS | WARP, {SINCE(6, 5), SM(75)}},
+    {"ldmatrix",  MOVED ".m16n16 .trans", ".b8", LOADED,
                   READS | WARP, {SINCE(8, 6), ONLY(BLACKWELL)}},
-    {"ldmatrix",  MOVED ".m16n16.trans|.m8n16 .b8x16 .b6x16_p32|.b4x16_p64", "", "=d:b32*num, [a]",
+    {"ldmatrix",  MOVED ".m16n16.trans|.m8n16 .b8x16 .b6x16_p32|.b4x16_p64", "", LOADED,
                   READS | WARP, {SINCE(8, 6), ONLY(BLACKWELL)}},
-    {"stmatrix",  MOVED ".m8n8 {.trans}", ".b16", "[a], b:b32*num", WRITES | WARP, {SINCE(7, 8), SM(90)}},
-    {"stmatrix",  MOVED ".m16n8 .trans", ".b8", "[a], b:b32*num",
+    {"stmatrix",  MOVED ".m8n8 {.trans}", ".b16", STORED, WRITES | WARP, {SINCE(7, 8), SM(90)}},
+    {"stmatrix",  MOVED ".m16n8 .trans", ".b8", STORED,
                   WRITES | WARP, {SINCE(8, 6), ONLY(BLACKWELL)}},
     {"movmatrix", ".sync .aligned .m8n8 .trans", ".b16", "=d:b32:loose, a:b32:register:loose",
                   WARP, {SINCE(7, 8), SM(75)}},
