@@ -167,8 +167,8 @@ static const Row rows[] = {
     {"stmatrix",  MOVED ".m8n8 {.trans}", ".b16", STORED, WRITES | WARP, {SINCE(7, 8), SM(90)}},
     {"stmatrix",  MOVED ".m16n8 .trans", ".b8", STORED,
                   WRITES | WARP, {SINCE(8, 6), ONLY(BLACKWELL)}},
-    {"movmatrix", ".sync .aligned .m8n8 .trans", ".b16", "=d:b32:loose, a:b32:register:loose",
-                  WARP, {SINCE(7, 8), SM(75)}},
+    {"movmatrix", ".sync .aligned .m8n8 .trans", ".b16",
+                  "=d:b32:loose, a:b32:register:loose; =d:b32, ~#a:f32", WARP, {SINCE(7, 8), SM(75)}},
     NEVER("ldmatrix", ".m16n16 .x4"),
 
     /* Warpgroups */
