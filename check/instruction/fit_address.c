@@ -27,6 +27,8 @@ static Misfit space_fit(const Fitter *fitter, const Operand *name, const Declare
 }
 
 static Misfit pointer_fit(Fitter *fitter, const Operand *name, Found found, const OperandSpec *spec) {
+    if ((spec->traits & IN_TENSOR_MEMORY) && found.type == TYPE_F16X2)
+        found.type = TYPE_B32;
     if (!found_holds_address(found) ||
         (name->value && name_suffix(fitter->subject.module, name->value).length))
         return misfit_near(name, spec, "cannot hold an address, which takes a whole integer register");

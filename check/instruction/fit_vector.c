@@ -95,9 +95,10 @@ static Misfit braces_fit(Fitter *fitter, const Operand *vector, const OperandSpe
     Misfit misfit = read_lanes(fitter, vector, spec, &lanes);
     if (misfit.at || lanes.has_unknown)
         return misfit;
-    /* Outside a matrix, ptxas takes integer lanes for bits. */
+    /* Outside a matrix, and in one of doubles, ptxas takes integer lanes for bits. */
+    bool is_strict = (spec->traits & IS_FRAGMENT) && spec->type != TYPE_F64;
     bool has_integer = lanes.has_integer || (spec->traits & IS_LAYERED);
-    if (!(spec->traits & IS_FRAGMENT) && has_integer && !found_is_constant(lanes.whole))
+    if (!is_strict && has_integer && !found_is_constant(lanes.whole))
         lanes.whole.type = type_of(TYPE_KIND_BITS, lane_bits(lanes.whole.type));
     if ((spec->traits & IS_LAYERED) &&
         type_kind(operand_found(&fitter->subject, vector + 1).type) == TYPE_KIND_FLOAT)

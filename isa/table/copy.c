@@ -12,7 +12,7 @@
 #define OPERATION ".add|.min|.max|.inc|.dec|.and|.or|.xor"
 #define DIMENSIONS ".1d|.2d|.3d|.4d|.5d "
 #define LOAD_MODE "{.tile|.tile::gather4|.im2col|.im2col::w|.im2col::w::128} "
-#define TENSOR "[map:u16:wider:variable:.global:loose at:s32*dim]"
+#define TENSOR "[map:u8:wider:variable:.global:loose at:s32*dim]"
 #define IM2COL ", offsets:b16*im2col?.im2col|.im2col::w*"
 #define REPLACE ".tile {.global|.shared::cta} .b1024 "
 #define TENSOR_MAPS SINCE(8, 3), ONLY(SM_90A | BLACKWELL)

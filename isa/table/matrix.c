@@ -14,6 +14,7 @@
 #define SPARSE MMA ".sp|.sp::ordered_metadata "
 #define ORDERED MMA ".sp::ordered_metadata "
 #define ABC "=d*C, a:t2*A, b:t3*B, c:t4*C"
+#define ABC_OF_INT8 ABC "; =d*C, a:t2*A, ~b:pred*1, c:t4*C; =d*C, ~a:pred*2, b:t3*B, c:t4*C"
 #define METADATA(selectors) ", metadata:b32:loose, #selector:u32:" selectors
 #define SCALES ", scale_a:b32:loose, select_a:u16*2, scale_b:b32:loose, select_b:u16*2"
 #define MXF8 " .kind::mxf8f6f4 .block_scale {.scale_vec::1X}"
@@ -106,8 +107,9 @@ static const Row rows[] = {
     {"mma", MMA ".m8n8k4 {" RND "}",         ".f64 .f64 .f64 .f64",   ABC, WARP, {SINCE(7, 0), SM(80)}},
     {"mma", MMA ".m16n8k4|.m16n8k8|.m16n8k16 {" RND "}", ".f64 .f64 .f64 .f64", ABC,
             WARP, {SINCE(7, 8), SM(90)}},
-    {"mma", MMA ".m8n8k16 {.satfinite}",     ".s32 " INT8 " " INT8 " .s32", ABC, WARP, {SINCE(6, 5), SM(75)}},
-    {"mma", MMA ".m16n8k16|.m16n8k32 {.satfinite}", ".s32 " INT8 " " INT8 " .s32", ABC,
+    {"mma", MMA ".m8n8k16 {.satfinite}", ".s32 " INT8 " " INT8 " .s32", ABC_OF_INT8,
+            WARP, {SINCE(6, 5), SM(75)}},
+    {"mma", MMA ".m16n8k16|.m16n8k32 {.satfinite}", ".s32 " INT8 " " INT8 " .s32", ABC_OF_INT8,
             WARP, {SINCE(7, 0), SM(80)}},
     {"mma", MMA ".m8n8k32 {.satfinite}",     ".s32 " INT4 " " INT4 " .s32", ABC, WARP, {SINCE(6, 5), SM(75)}},
     {"mma", MMA ".m16n8k32|.m16n8k64 {.satfinite}", ".s32 " INT4 " " INT4 " .s32", ABC,
