@@ -147,8 +147,8 @@ const char *found_phrase(Arena *arena, const Subject *subject, const Operand *op
     const char *text = operand_excerpt(arena, subject->module, operand);
     if (found.kind == FOUND_VECTOR)
         return arena_format(arena, "this vector has %u lane%s", found.lanes, found.lanes == 1 ? "" : "s");
-    if (found.kind == FOUND_ELEMENT && !found.declared->space)
-        found.kind = FOUND_OTHER;
-    return arena_format(arena, "%s is %s", text,
-                        phrases[found.kind] ? phrases[found.kind] : data_phrase(arena, found));
+    const char *phrase = phrases[found.kind];
+    if (!phrase && (!found.declared || (found.kind == FOUND_ELEMENT && !found.declared->space)))
+        phrase = phrases[FOUND_OTHER];
+    return arena_format(arena, "%s is %s", text, phrase ? phrase : data_phrase(arena, found));
 }

@@ -123,7 +123,7 @@ static void *rewrite_the_deepest(void *options) {
     char pointers[NAME + 1] = {0}, operators[NESTING + 1] = {0}, *ptx;
     memset(pointers, 'P', NAME);
     memset(operators, '~', sizeof operators - 1);
-    cr_assert(asprintf(&ptx, "%s.func _Z1f%si() { ret; }\n.global .b32 x[%s1];\n", module, pointers,
+    cr_assert(asprintf(&ptx, "%s.func _Z1f%si() { ret; }\n.global .b32 x = %s1;\n", module, pointers,
                        operators) > 0);
     ptxrw_result_free(rewritten(options, ptx, PTXRW_OK));
     free(ptx);

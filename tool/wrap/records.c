@@ -60,6 +60,8 @@ static void carry_diagnostics(Wire *wire, Diagnostics *diagnostics) {
     CARRY_ITEMS(wire, &diagnostics->listed);
     for_each_item (listed, &diagnostics->listed) {
         Diagnostic *diagnostic = *listed = carry_target(wire, *listed, 1, sizeof *diagnostic);
+        if (!diagnostic) /* past the end of the record */
+            continue;
         carry_location(wire, &diagnostic->location);
         carry_string(wire, &diagnostic->message);
         for (Note **link = &diagnostic->notes; (*link = carry_target(wire, *link, 1, sizeof **link));
