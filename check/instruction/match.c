@@ -14,6 +14,8 @@ static bool choose(Fitter *fitter, Match *match, unsigned index, const Operand *
     for (const OperandSpec *spec = choices; spec; spec = spec->otherwise) {
         Misfit misfit = operand_fit(fitter, operand, spec);
         match->chosen[index] = spec;
+        if (!misfit.at && (spec->traits & IS_STRAY))
+            fitter->let_pass = operand + (operand->kind == OPERAND_VECTOR);
         if (!misfit.at)
             return true;
         note_misfit(match, index, misfit, choices);
@@ -50,11 +52,6 @@ Match operands_match(Fitter *fitter) {
     if (match.fits)
         return match;
     Match excused = match_any(fitter, signatures->overlooked);
-    for (unsigned i = 0; excused.fits && i < excused.count; i++) {
-        const Operand *operand = statement_operand(fitter->subject.resolved->statement, i);
-        if (excused.chosen[i]->traits & IS_STRAY)
-            fitter->let_pass = operand + (operand->kind == OPERAND_VECTOR);
-    }
     return excused.fits ? excused : match;
 }
 
