@@ -84,6 +84,8 @@ static const char *rule_of_types(const Subject *subject) {
         return "is a predicate, which can only be in .reg";
     if (variable->space == DIRECTIVE_REG && variable->declarator.is_array)
         return "is an array, which cannot be in .reg; declare a range, as in %r<4>, or use .local";
+    if (variable->declarator.is_array) /* in memory, ptxas takes one of any other type */
+        return NULL;
     if (variable->space == DIRECTIVE_PARAM && (variable->declaration.lanes > 1 || type == DIRECTIVE_F16X2))
         return "cannot have this type in .param; use a scalar of its size, or an aligned array of .b8";
     bool is_global = variable->space == DIRECTIVE_GLOBAL && !subject->verifier->function &&
