@@ -34,7 +34,7 @@ define installation
 	$(call $(1),template,packaging/ptxrw-ptxas.1.in,$(DATADIR)/man/man1/ptxrw-ptxas.1)
 	$(call $(1),template,packaging/ptxrw-contract.5.in,$(DATADIR)/man/man5/ptxrw-contract.5)
 	$(call $(1),template,$(BUILD)/completion.bash.in,$(DATADIR)/bash-completion/completions/ptxrw)
-	$(foreach page,README.md $(wildcard docs/*.* examples/*.*),
+	$(foreach page,README.md CHANGELOG.md $(wildcard docs/*.* examples/*.*),
 	$(call $(1),file,$(page),$(DATADIR)/doc/ptxrw/$(page)))
 endef
 put_program = install -D -m 755 $(1) $(2)
