@@ -6,6 +6,8 @@
 #include "contract/contract.h"
 #include "parser/parser.h"
 
+#include <sys/param.h>
+
 Module *pipeline_parse(Arena *arena, const char *name, Text bytes, Diagnostics *diagnostics) {
     if (bytes.length > MAX_MODULE_SIZE) {
         pipeline_refuse_size(name, diagnostics);
@@ -19,11 +21,12 @@ void pipeline_refuse_size(const char *name, Diagnostics *diagnostics) {
              "this module is larger than the limit of %d MiB; split it", MAX_MODULE_SIZE >> 20);
 }
 
-/* Enough for most steps. Outgrowing it costs a huge page. */
+/* Enough for most steps, but only a large module is worth a further chunk for it. */
 static Arena *scratch_for(const Module *module) {
     enum { LEAST = 192 << 10, PER_NAME = 48, MOST = 1 << 20 };
-    size_t size = LEAST + PER_NAME * names_count(&module->names);
-    return arena_lodger(module->arena, size < MOST ? size : MOST);
+    size_t wanted = MIN(LEAST + PER_NAME * names_count(&module->names), MOST);
+    size_t affordable = MAX(arena_spare(module->arena) / 2, module->source->size / 4);
+    return arena_lodger(module->arena, MIN(wanted, affordable));
 }
 
 Rewrite *pipeline_rewrite(Module *module, const RewriteOptions *options, Diagnostics *diagnostics) {

@@ -3,6 +3,8 @@
 #include "isa/decoder.h"
 #include "tree/constant.h"
 
+#include <sys/param.h>
+
 /* As in compiled code, where most names are labels. A large module may have few, so the guess is bounded. */
 enum { BYTES_PER_NAME = 400, MOST_NAMES_EXPECTED = 8192 };
 
@@ -11,7 +13,7 @@ Module *module_new(Arena *arena, Source *source) {
     module->arena = arena;
     module->source = source;
     size_t names = DIRECTIVE_COUNT + source->size / BYTES_PER_NAME;
-    names_reserve(arena, &module->names, names < MOST_NAMES_EXPECTED ? names : MOST_NAMES_EXPECTED);
+    names_reserve(arena, &module->names, MIN(names, MOST_NAMES_EXPECTED));
     module->decoder = decoder_new(arena, &module->names);
     for (Directive directive = DIRECTIVE_NONE + 1; directive < DIRECTIVE_COUNT; directive++)
         module_intern(module, text_of(directive_spelling(directive)));

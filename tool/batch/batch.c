@@ -10,8 +10,8 @@
 
 #include <pthread.h>
 
-/* Room for a module's text and tree in one piece. Pages that stay untouched cost nothing. */
-enum { ROOM_PER_BYTE = 3, LEAST_ROOM = 32 << 10 };
+/* Room for a module's text, tree and tables in one piece. Pages that stay untouched cost nothing. */
+enum { ROOM_PER_BYTE = 3, LEAST_ROOM = 192 << 10 };
 
 typedef struct {
     Batch *batch;
