@@ -200,7 +200,7 @@ CASES = [
     Case("200,000 labels and branches", 200_000, labels),
     Case("100,000 jumps through one table", 100_000, jump_table),
     Case("100,000 nested loops", 100_000, nested_loops),
-    Case("200,000 reads in one instruction", 200_000, reads_in_one_instruction),
+    Case("200,000 reads in one instruction", 200_000, reads_in_one_instruction, flags=("-Wno-instruction",)),
     Case("100,000 warnings on a name of 1 MB", 100_000, prototypes_under_a_long_name),
     Case("100,000 divisions, remarks and diff", 100_000, divisions, flags=("--remarks", "--diff")),
     Case("50,000 kernels on one call chain", 50_000, kernels_sharing_a_chain),
