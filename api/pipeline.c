@@ -31,10 +31,8 @@ static Arena *scratch_for(const Module *module) {
 
 Rewrite *pipeline_rewrite(Module *module, const RewriteOptions *options, Diagnostics *diagnostics) {
     Rewrite *rewrite = ARENA_NEW(module->arena, Rewrite);
-    *rewrite = (Rewrite){.module = module,
-                         .options = options,
-                         .diagnostics = diagnostics,
-                         .scratch = scratch_for(module)};
+    *rewrite = (Rewrite){
+        .module = module, .options = options, .diagnostics = diagnostics, .scratch = scratch_for(module)};
     if (options->contract)
         rewrite->rule_uses = ARENA_ARRAY(module->arena, RuleUse, contract_rule_count(options->contract));
     steps_run(rewrite);

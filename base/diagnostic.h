@@ -107,8 +107,8 @@ Diagnostic *diagnose(Diagnostics *diagnostics, DiagnosticKind kind, Location loc
 Diagnostic *diagnose_as(Diagnostics *diagnostics, DiagnosticKind kind, Severity severity, Location location,
                         const char *format, ...) PRINTF_LIKE(5, 6);
 /* Works out the line only if the diagnostic is listed. */
-__attribute__((cold)) Diagnostic *diagnose_at(Diagnostics *diagnostics, DiagnosticKind kind, Source *source, Span span,
-                        const char *format, ...) PRINTF_LIKE(5, 6);
+__attribute__((cold)) Diagnostic *diagnose_at(Diagnostics *diagnostics, DiagnosticKind kind, Source *source,
+                                              Span span, const char *format, ...) PRINTF_LIKE(5, 6);
 
 /* Both do nothing if `diagnostic` is NULL. */
 void note(Diagnostics *diagnostics, Diagnostic *diagnostic, Location location, const char *format, ...)

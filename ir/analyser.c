@@ -3,7 +3,8 @@
 #include "tree/access.h"
 
 Analyser analyser_new(Arena *arena, Module *module) {
-    return (Analyser){module, arena, arena_lodger(arena, arena_spare(arena) / 2), .walker = scope_walker_new(arena, module)};
+    return (Analyser){module, arena, arena_lodger(arena, arena_spare(arena) / 2),
+                      .walker = scope_walker_new(arena, module)};
 }
 
 Operation analyser_learn(Analyser *analyser, const Statement *instruction) {
