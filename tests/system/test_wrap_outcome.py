@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -31,6 +30,10 @@ class WithNvcc(Wrapped):
         self.nvcc = support.tool("nvcc")
         self.ptxas = support.ptxas(13)
 
+    def nvcc_with(self, ptxas):
+        """Under wrap, nvcc's ptxas is the next on PATH."""
+        return self.script("my-nvcc", f'PATH=${{PATH/:/:{Path(ptxas).parent}:}} exec "{self.nvcc}" "$@"')
+
 
 class FullDisk(WithNvcc):
     """ptxas exits with 0 when it cannot write all of its cubin."""
@@ -47,14 +50,8 @@ class FullDisk(WithNvcc):
         self.wrap(self.ptxas, "-arch=sm_90", PTX, "-o", "/dev/null")
 
     def test_under_nvcc(self):
-        """nvcc takes the ptxas that lies beside it."""
-        tools = Path(self.nvcc).resolve().parent
-        self.command("cp", "-rs", tools, "bin")
-        for name in ("nvcc", "ptxas"):
-            (self.folder / "bin" / name).unlink()
-        shutil.copy(tools / "nvcc", self.folder / "bin")
-        self.cutting("bin/ptxas", "-8")
-        said = self.wrap("--json=report", "bin/nvcc", "-arch=sm_90", "-fatbin", PTX, "-o", "out", status=2).stderr
+        nvcc = self.nvcc_with(self.cutting("bin/ptxas", "-8"))
+        said = self.wrap("--json=report", nvcc, "-arch=sm_90", "-fatbin", PTX, "-o", "out", status=2).stderr
         self.assertEqual(said.count("cut short"), 1)
         self.assertIn("cut short", self.read("report"))
         self.assert_absent("out")
@@ -128,9 +125,7 @@ class LastWord(WithNvcc):
         for flags, status in [((), 1), (("-arch=sm_90",), 255)]:
             self.assertIn("[symbol]", self.wrap(self.nvcc, *flags, "-ptx", "k.cu", "-o", "out", status=status).stderr)
             self.assert_absent("out")
-        # nvcc's ptxas is the next on PATH.
-        self.script("lenient/ptxas", 'touch "${@: -1}"')
-        nvcc = self.script("my-nvcc", f'PATH=${{PATH/:/:{self.folder}/lenient:}} exec "{self.nvcc}" "$@"')
+        nvcc = self.nvcc_with(self.script("lenient/ptxas", f'exec "{self.ptxas}" -arch=sm_90 "{PTX}" -o "${{@: -1}}"'))
         self.assertRegex(self.wrap(nvcc, "-arch=sm_90", "-cubin", "k.cu").stderr, r"warning: .*\[symbol\]")
 
 
