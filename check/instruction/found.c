@@ -53,7 +53,7 @@ static bool is_single(Text literal) {
 }
 
 const Operand *find_bare_single(const Module *module, const Operand *nodes, size_t count) {
-    for (const Operand *node = nodes; node < nodes + count; node++)
+    for (const Operand *node = nodes; node && node < nodes + count; node++)
         if (node->kind >= OPERAND_CONDITIONAL)
             for_each_child (child, node)
                 if (child->kind == OPERAND_FLOAT && is_single(operand_text(module, child)))
