@@ -82,7 +82,7 @@ class Key(Wrapped):
         build = support.PTXRW.parent
         named = (word for rules in build.rglob("*.d") for word in rules.read_text(encoding="utf-8").split())
         used = {path for path in map(Path, set(named)) if not path.is_absolute() and (support.ROOT / path).is_file()}
-        folders = {path.parts[0] for path in used} - {"build", "include", "tests", "packaging", "examples"}
+        folders = {path.parts[0] for path in used} - {"build", "include", "tests", "packaging", "examples", "scripts"}
         for folder in (*folders, "mk"):
             shutil.copytree(support.ROOT / folder, self.folder / folder, dirs_exist_ok=True)
         shutil.copy(support.ROOT / "Makefile", self.folder)
