@@ -96,7 +96,7 @@ static void start_chunk(Arena *arena, size_t size) {
 
 void arena_expect(Arena *arena, size_t size) {
 #ifndef ARENA_SEPARATE_BLOCKS
-    if (size > (size_t)(arena->end - arena->next))
+    if (size > arena_spare(arena))
         start_chunk(arena, size);
 #else
     (void)arena, (void)size, (void)start_chunk;

@@ -52,7 +52,7 @@ static inline size_t arena_round(size_t size) {
 /* Uninitialised memory. */
 static inline void *arena_alloc(Arena *arena, size_t size) {
 #ifndef ARENA_SEPARATE_BLOCKS
-    if (size < (size_t)(arena->end - arena->next)) {
+    if (size < arena_spare(arena)) {
         void *memory = arena->next;
         arena->next += arena_round(size);
         return memory;

@@ -91,7 +91,6 @@ static void scan_attributes(FeatureScan *scan, const Operand *apply) {
     }
 }
 
-/* The qualifiers of a declaration or of a function's head. */
 static bool is_opaque_type(NameId type) {
     return type == DIRECTIVE_TEXREF || type == DIRECTIVE_SAMPLERREF || type == DIRECTIVE_SURFREF;
 }
@@ -109,6 +108,7 @@ static bool is_hidden_type(const Module *module, const Statement *statement, Nam
     return true;
 }
 
+/* The qualifiers of a declaration or of a function's head. */
 static void scan_qualifiers(FeatureScan *scan, const Statement *statement) {
     for_each_operand (operand, statement) {
         if (operand->kind == OPERAND_QUALIFIER && !is_hidden_type(scan->module, statement, operand->value))

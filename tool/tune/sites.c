@@ -41,10 +41,9 @@ static Module *as_compiled(Job *job) {
 /* NULL if that is not embedded, or the cubin cannot be read. */
 static const Entry *source_of(Arena *arena, const Container *container, const Entry *entry) {
     Arena *scratch = arena_child(arena);
-    Text bytes;
     Cubin cubin;
     Sources sources = {0};
-    if (!entry_contents(scratch, entry, &bytes) && !cubin_inspect(scratch, bytes, &cubin))
+    if (!entry_cubin(scratch, entry, &cubin))
         sources = cubin_sources(container, entry, &cubin);
     arena_release(scratch);
     return sources.count ? sources.items[0] : NULL;
